@@ -1,0 +1,111 @@
+"""What an entity collides as."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, ClassVar
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import Record
+from ..engine.ecs.handle import Column, Field, Handle
+from ..engine.errors import InvalidValueError
+from ..engine.kernel.scene_graph import REPLACED
+from ..engine.maths.domains import FRACTION, Checked, Integer, Number
+from ..engine.maths.shapes import Plane, Shape
+from ..engine.physics.columns import DISTURBED, REWEIGHED
+from .rigid_body import RigidBody
+from .shape_column import SHAPE, ShapeColumn, dimensions_column, kind_column
+
+ALL_LAYERS = 0xFFFFFFFF
+_LAYERS = Integer(0, ALL_LAYERS)
+_DENSITY = Number(0, 1e15, above_low=True)
+_COEFFICIENT = Number(0, 1e6)
+
+
+@dataclass(frozen=True)
+class Material(Checked):
+    """What a collider is made of. See `Collider` for the meaning of each field."""
+
+    density: Annotated[float, _DENSITY] = 1000.0
+    friction: Annotated[float, _COEFFICIENT] = 0.5
+    restitution: Annotated[float, FRACTION] = 0.0
+    rolling_resistance: Annotated[float, _COEFFICIENT] = 0.0
+
+
+class _WholeMaterial(Field[Material, Material]):
+    def get(self, handle: Collider) -> Material:
+        return Material(handle.density, handle.friction, handle.restitution, handle.rolling_resistance)
+
+    def set(self, handle: Collider, value: Material) -> None:
+        for name, part in asdict(value).items():
+            setattr(handle, name, part)
+
+
+@built_in
+class Collider(Handle):
+    """A solid shape. It belongs to the `RigidBody` of its entity or nearest ancestor, and is
+    static if there is none. The entity's scale applies to it.
+
+    A value given beside `material` overrides that part of it.
+
+    >>> from gambol.components import Sphere
+    >>> rubber = Material(density=1100, friction=0.9, restitution=0.8)
+    >>> Collider(Sphere(0.1), material=rubber, friction=1).restitution
+    0.8
+    """
+
+    __slots__ = ()
+
+    shape = ShapeColumn[Shape, Shape](SHAPE, None, REPLACED, structural=True)
+    material = _WholeMaterial(Record(Material))
+    density = Column[float, float](_DENSITY, Material.density, REWEIGHED)
+    """kg/m³."""
+    friction = Column[float, float](_COEFFICIENT, Material.friction, DISTURBED)
+    """Coulomb's coefficient. A pair uses the geometric mean of its two."""
+    restitution = Column[float, float](FRACTION, Material.restitution, DISTURBED)
+    """The part of its speed that a bounce keeps. A pair uses the greater of its two."""
+    rolling_resistance = Column[float, float](_COEFFICIENT, Material.rolling_resistance, DISTURBED)
+    """The steepest slope, as rise over run, on which a ball stays put. A pair uses the greater."""
+    collision_layer = Column[int, int](_LAYERS, 1, REPLACED)
+    collision_mask = Column[int, int](_LAYERS, ALL_LAYERS, REPLACED)
+    """Two colliders meet only if each one's layer has a bit in the other's mask."""
+
+    _shape_kind = kind_column()
+    _shape_dimensions = dimensions_column()
+
+    _required = ("shape",)
+    _supersedes: ClassVar = {"material": tuple(Material.__annotations__)}
+
+    def __init__(
+        self,
+        shape: Shape,
+        density: float | None = None,
+        friction: float | None = None,
+        restitution: float | None = None,
+        rolling_resistance: float | None = None,
+        collision_layer: int = 1,
+        collision_mask: int = ALL_LAYERS,
+        *,
+        material: Material | None = None,
+    ) -> None:
+        self.shape = shape
+        self._give(material=material, collision_layer=collision_layer, collision_mask=collision_mask)
+        surface = {"friction": friction, "restitution": restitution}
+        surface |= {"density": density, "rolling_resistance": rolling_resistance}
+        for name, value in surface.items():
+            if value is not None:
+                setattr(self, name, value)
+
+    def _check(self) -> None:
+        if self._table is None or not isinstance(self.shape, Plane):
+            return
+        store = self._table.store
+        for row in store.hierarchy.lineage(self._row):
+            if body := store.world.entities[store.entity_at(row)].get(RigidBody):
+                if body.kinematic:
+                    return
+                raise InvalidValueError(
+                    "Collider.shape: a Plane is endless, so it cannot be part of the dynamic "
+                    f"RigidBody of {store.describe(store.entity_at(row))}. Make that kinematic, "
+                    "remove it, or use a Box."
+                )

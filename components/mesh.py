@@ -1,0 +1,70 @@
+"""What an entity looks like."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import COLOR, Color, ColorLike, ImagePath
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.table import Table
+from ..engine.maths import Vec2, VectorLike
+from ..engine.maths.domains import FLAG, Integer, Optional, Vector
+from ..engine.maths.shapes import Shape
+from ..engine.render.texture_ids import NO_TEXTURE, texture_id
+from .shape_column import SHAPE, ShapeColumn, dimensions_column, kind_column
+
+_WHITE, _BLACK = Color(1.0, 1.0, 1.0), Color(0.0, 0.0, 0.0)
+_ONCE = Vec2(1.0, 1.0)
+
+
+class _Texture(Column[Path | None, str | PathLike[str] | None]):
+    def write(self, table: Table, row: int, value: Any) -> None:
+        super().write(table, row, value)
+        table.memory["texture_id"][row] = texture_id(value)
+
+
+@built_in
+class Mesh(Handle):
+    """Draws a shape at the entity's pose, lit and casting a shadow.
+
+    >>> Mesh(color="#ff000080").color.r
+    1.0
+    """
+
+    __slots__ = ()
+
+    shape = ShapeColumn[Shape | None, Shape | None](Optional(SHAPE), None)
+    """`None` draws the shape of the entity's `Collider`, or without one a cube of 1 m."""
+    color = Column[Color, ColorLike](COLOR, _WHITE)
+    """With an alpha below 1 it is see-through. It tints the texture."""
+    emissive = Column[Color, ColorLike](COLOR, _BLACK)
+    """Light that the surface gives off by itself. It does not fall on others."""
+    texture = _Texture(Optional(ImagePath()), None)
+    uv_scale = Column[Vec2, VectorLike | float](Vector(2, uniform=True), _ONCE)
+    """How often the texture repeats across a face, or on a plane in each metre."""
+    visible = Column[bool, bool](FLAG, True)
+
+    _shape_kind = kind_column()
+    _shape_dimensions = dimensions_column()
+    _texture_id = Column[int, int](Integer(), NO_TEXTURE, settable=False, transient=True)
+
+    def __init__(
+        self,
+        shape: Shape | None = None,
+        color: ColorLike = _WHITE,
+        emissive: ColorLike = _BLACK,
+        texture: str | PathLike[str] | None = None,
+        uv_scale: VectorLike | float = _ONCE,
+        visible: bool = True,
+    ) -> None:
+        self._give(
+            shape=shape,
+            color=color,
+            emissive=emissive,
+            texture=texture,
+            uv_scale=uv_scale,
+            visible=visible,
+        )

@@ -1,0 +1,265 @@
+"""What makes an entity move under forces."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.handle import Column, Get, Handle, Set
+from ..engine.ecs.table import Rows, Table
+from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, Transform
+from ..engine.errors import GambolError, InvalidValueError
+from ..engine.kernel.scene_graph import NOBODY, REPLACED
+from ..engine.maths import Quat, Vec3, VectorLike
+from ..engine.maths.domains import FLAG, POSITIVE, ROTATION, VECTOR, Domain, Number, Optional
+from ..engine.maths.domains import Vector
+from ..engine.physics.columns import DISTURBED, REWEIGHED
+from ..engine.physics.mass import HEAVIEST, LIGHTEST
+
+_MASS = Number(LIGHTEST, HEAVIEST)
+_MOMENTS = Vector(3, Number(1e-18, 1e28))
+_FACTOR = Number(-1e6, 1e6)
+_DAMPING = Number(0, 1e6)
+_SIZE = Vector(3, POSITIVE, uniform=True)
+
+
+class _Computed(Column[Get, Set]):
+    """Physics fills it in from the colliders, unless it has been given."""
+
+    def get(self, handle: Handle) -> Any:
+        if handle._table is not None:
+            handle._table.store.refresh(mass_only=True)
+        return super().get(handle)
+
+    def read(self, table: Table, row: int) -> Any:
+        value = super().read(table, row)
+        return None if value == ORIGIN else value
+
+    def set(self, handle: Handle, value: Any) -> None:
+        super().set(handle, value)
+        setattr(handle, f"_{self.name}_given", value is not None)
+
+    def refresh(self, table: Table) -> None:
+        table.store.refresh(mass_only=True)
+
+    def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
+        super().written(table, rows, changed, old)
+        values = table.arrays[self.name][rows].reshape(len(changed), -1)
+        given = table.arrays[f"{self.name}_given"]
+        given[rows] = np.where(changed, values.all(axis=1), given[rows])
+
+
+class _Inertia(_Computed[Vec3 | None, VectorLike | None]):
+    def get(self, handle: Any) -> Vec3 | None:
+        diagonal = super().get(handle)
+        if diagonal is None or handle._inertia_tensor_given or handle._inertia_products == ORIGIN:
+            return diagonal
+        return Vec3(*np.linalg.eigvalsh(handle._inertia_matrix()).tolist())
+
+
+class _Sleeping(Column[bool, bool]):
+    def refresh(self, table: Table) -> None:
+        table.store.refresh()
+
+    def get(self, handle: Handle) -> bool:
+        if handle._table is not None:
+            self.refresh(handle._table)
+        return super().get(handle)
+
+    def __set__(self, handle: Handle, value: bool) -> None:
+        raise AttributeError("RigidBody.sleeping cannot be set; use wake() or can_sleep")
+
+
+def _hidden(domain: Domain, default: Any, changes: int = 0) -> Column[Any, Any]:
+    return Column(domain, default, changes, settable=False)
+
+
+@built_in
+class RigidBody(Handle):
+    """Makes an entity with a `Transform` fall, collide and spin.
+
+    Vectors are in world axes, and velocities are those of the centre of mass. A force acts for the
+    `dt` of the phase that applies it, so its effect does not depend on the frame rate.
+
+    >>> puck = RigidBody(mass=2)
+    >>> puck.apply_impulse((6, 0, 0))
+    >>> puck.velocity.x
+    3.0
+    """
+
+    __slots__ = ()
+
+    mass = _Computed[float | None, float | None](Optional(_MASS), None, REWEIGHED)
+    """kg. Set to `None`, it follows the colliders' density, and reads as what that gives."""
+    velocity = Column[Vec3, VectorLike](VECTOR, ORIGIN, DISTURBED)
+    angular_velocity = Column[Vec3, VectorLike](VECTOR, ORIGIN, DISTURBED)
+    """rad/s about each axis."""
+    kinematic = Column[bool, bool](FLAG, False, REPLACED, structural=True)
+    """Moves only by its velocities or `move_to`, and pushes whatever is in its way."""
+    gravity_scale = Column[float, float](_FACTOR, 1.0, DISTURBED)
+    linear_damping = Column[float, float](_DAMPING, 0.0, DISTURBED)
+    """1/s: the speed decays like exp(-damping t)."""
+    angular_damping = Column[float, float](_DAMPING, 0.0, DISTURBED)
+    lock_rotation = Column[bool, bool](FLAG, False, REWEIGHED)
+    can_sleep = Column[bool, bool](FLAG, True, DISTURBED)
+    inertia_tensor = _Inertia(Optional(_MOMENTS), None, REWEIGHED)
+    """The principal moments in kg m², about its own axes. `None` works as it does for `mass`."""
+    sleeping = _Sleeping(FLAG, False, settable=False)
+
+    _mass_given = _hidden(FLAG, False)
+    _inertia_tensor_given = _hidden(FLAG, False)
+    _inertia_products = _hidden(VECTOR, ORIGIN)
+    _centre_of_mass = _hidden(VECTOR, ORIGIN)
+    _push = _hidden(VECTOR, ORIGIN, DISTURBED)
+    _twist = _hidden(VECTOR, ORIGIN, DISTURBED)
+    _has_target = _hidden(FLAG, False, DISTURBED)
+    _target_position = _hidden(VECTOR, ORIGIN)
+    _target_rotation = _hidden(ROTATION, NO_TURN)
+
+    def __init__(
+        self,
+        mass: float | None = None,
+        velocity: VectorLike = ORIGIN,
+        angular_velocity: VectorLike = ORIGIN,
+        kinematic: bool = False,
+        gravity_scale: float = 1.0,
+        linear_damping: float = 0.0,
+        angular_damping: float = 0.0,
+        lock_rotation: bool = False,
+        *,
+        can_sleep: bool = True,
+        inertia_tensor: VectorLike | None = None,
+    ) -> None:
+        self._give(
+            mass=mass,
+            velocity=velocity,
+            angular_velocity=angular_velocity,
+            kinematic=kinematic,
+            gravity_scale=gravity_scale,
+            linear_damping=linear_damping,
+            angular_damping=angular_damping,
+            lock_rotation=lock_rotation,
+            can_sleep=can_sleep,
+            inertia_tensor=inertia_tensor,
+        )
+
+    @property
+    def inverse_inertia_tensor(self) -> Vec3:
+        """One over each principal moment, or zero if no torque can turn the body."""
+        moments = self.inertia_tensor
+        if moments is None or self.kinematic or self.lock_rotation:
+            return ORIGIN
+        return Vec3(1 / moments.x, 1 / moments.y, 1 / moments.z)
+
+    def apply_force(self, force: VectorLike) -> None:
+        """Newtons, through the centre of mass."""
+        self._accumulate(VECTOR.check(force, "force"), ORIGIN)
+
+    def apply_torque(self, torque: VectorLike) -> None:
+        """Newton metres."""
+        self._accumulate(ORIGIN, VECTOR.check(torque, "torque"))
+
+    def apply_force_at_point(self, force: VectorLike, world_point: VectorLike) -> None:
+        force = VECTOR.check(force, "force")
+        self._accumulate(force, self._arm_to(world_point).cross(force))
+
+    def apply_impulse(self, impulse: VectorLike) -> None:
+        """Newton seconds, through the centre of mass. The velocity changes at once."""
+        self._kick(VECTOR.check(impulse, "impulse"), ORIGIN)
+
+    def apply_impulse_at_point(self, impulse: VectorLike, world_point: VectorLike) -> None:
+        impulse = VECTOR.check(impulse, "impulse")
+        self._kick(impulse, self._arm_to(world_point).cross(impulse))
+
+    def set_inertia_for_box(self, size: VectorLike | float) -> None:
+        """Take the inertia of a solid box of this full size, at the present mass."""
+        x, y, z = (side * side for side in _SIZE.check(size, "size"))
+        self.inertia_tensor = Vec3(y + z, z + x, x + y) * (self._known_mass() / 12)
+
+    def set_inertia_for_sphere(self, radius: float) -> None:
+        moment = 0.4 * self._known_mass() * POSITIVE.check(radius, "radius") ** 2
+        self.inertia_tensor = moment, moment, moment
+
+    def set_inertia_for_cylinder(self, radius: float, height: float) -> None:
+        """A solid cylinder along Y."""
+        radius, height = POSITIVE.check(radius, "radius"), POSITIVE.check(height, "height")
+        across = (3 * radius**2 + height**2) / 12
+        self.inertia_tensor = Vec3(across, radius**2 / 2, across) * self._known_mass()
+
+    def move_to(self, position: VectorLike, rotation: VectorLike | None = None) -> None:
+        """Have a kinematic body glide there during the next fixed step, and stop.
+
+        The pose is like a `Transform`'s: relative to the parent, if it has one.
+        """
+        if not self.kinematic:
+            raise GambolError("move_to is for a kinematic body. Set transform.position to teleport.")
+        position = POSITION.check(position, "position")
+        rotation = self._pose()[1] if rotation is None else ROTATION.check(rotation, "rotation")
+        self._target_position, self._target_rotation, self._has_target = position, rotation, True
+
+    def wake(self) -> None:
+        """Wake it, and all that it sleeps with."""
+        if self._table is not None:
+            self._table.mark(self._row, DISTURBED)
+
+    def _accumulate(self, force: Vec3, torque: Vec3) -> None:
+        if self._table is None:
+            if self._row == NOBODY:  # one whose entity has just been deleted is forgiven
+                raise GambolError("Add the RigidBody to an entity before applying a force to it.")
+        elif dt := self._table.store.time.dt:
+            push = VECTOR.check(self._push + force * dt, "force")
+            if torque != ORIGIN:
+                RigidBody._twist.set(self, VECTOR.check(self._twist + torque * dt, "torque"))
+            if force != ORIGIN:
+                RigidBody._push.set(self, push)
+
+    def _kick(self, impulse: Vec3, angular_impulse: Vec3) -> None:
+        if self.kinematic or impulse == ORIGIN or (self._table is None and self._row != NOBODY):
+            return
+        velocity = VECTOR.check(self.velocity + impulse / self._known_mass(), "impulse")
+        if angular_impulse != ORIGIN and not self.lock_rotation and self.inertia_tensor:
+            rotation = self._pose()[1]
+            own = np.linalg.solve(self._inertia_matrix(), rotation.inverse() * angular_impulse)
+            self.angular_velocity += rotation * own.tolist()
+        self.velocity = velocity
+
+    def _known_mass(self) -> float:
+        if (mass := self.mass) is None:
+            raise GambolError(
+                "This RigidBody's mass is not known yet: give it one, or first add it to an "
+                "entity with a Transform, in an app that has physics."
+            )
+        return mass
+
+    def _inertia_matrix(self) -> NDArray[np.float64]:
+        xx, yy, zz = Column.get(RigidBody.inertia_tensor, self)
+        yz, zx, xy = self._inertia_products
+        return np.array([(xx, xy, zx), (xy, yy, yz), (zx, yz, zz)])
+
+    def _pose(self) -> tuple[Vec3, Quat]:
+        """Its `Transform`'s. A dynamic body has no parent, so for it that is in the world."""
+        if self._table is None:
+            return ORIGIN, NO_TURN
+        transforms, row = self._table.store.transforms, self._row
+        return Transform.position.read(transforms, row), Transform.rotation.read(transforms, row)
+
+    def _arm_to(self, world_point: VectorLike) -> Vec3:
+        point = POSITION.check(world_point, "world_point")
+        if self._table is not None:
+            self._table.store.refresh(mass_only=True)
+        position, rotation = self._pose()
+        return point - position - rotation * self._centre_of_mass
+
+    def _check(self) -> None:
+        if self._table is None or self.kinematic:
+            return
+        store = self._table.store
+        if store.hierarchy.memory["parent"][self._row] != NOBODY:
+            raise InvalidValueError(
+                f"Transform.parent: {store.describe(store.entity_at(self._row))} has a dynamic "
+                "RigidBody, which cannot have a parent. Make it kinematic, or remove the "
+                "RigidBody so that its collider joins the parent's body."
+            )

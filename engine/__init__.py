@@ -1,0 +1,34 @@
+"""The app, and what systems work with. Components are in `gambol.components`."""
+
+from .app import App
+from .clock import Time
+from .ecs.component import component
+from .ecs.domains import Entity
+from .errors import GambolError, GraphicsError, InvalidValueError, PipelineError, SceneError, UnknownNameError
+from .input import Input
+from .maths import Quat, Vec2, Vec3
+from .physics.settings import PhysicsSettings
+from .physics.world import PhysicsWorld
+from .pipeline import Phase
+from .render.settings import RenderSettings
+
+__all__ = [
+    "App",
+    "Entity",
+    "GambolError",
+    "GraphicsError",
+    "Input",
+    "InvalidValueError",
+    "Phase",
+    "PhysicsSettings",
+    "PhysicsWorld",
+    "PipelineError",
+    "Quat",
+    "RenderSettings",
+    "SceneError",
+    "Time",
+    "UnknownNameError",
+    "Vec2",
+    "Vec3",
+    "component",
+]

@@ -1,0 +1,150 @@
+"""`@component`, and the register of the names that scene files know components by."""
+
+from __future__ import annotations
+
+import dataclasses
+import gc
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass
+from typing import Any, NamedTuple, TypeVar, dataclass_transform, overload
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from ..errors import InvalidValueError, suggest
+from ..maths.domains import FINITE, Domain, Number, Optional, Rotation, Vector, annotated_domains
+from .domains import ENTITY, field_domains
+from .handle import Column, Handle
+
+T = TypeVar("T")
+
+_built_in: dict[str, type] = {}
+# By name, then by module and qualified name, so that running a definition again replaces it.
+_defined: dict[str, WeakValueDictionary[tuple[str, str], type]] = defaultdict(WeakValueDictionary)
+_parameters: WeakKeyDictionary[type, dict[str, Parameter]] = WeakKeyDictionary()
+
+
+class Parameter(NamedTuple):
+    """Something that a component's or a dataclass's constructor takes."""
+
+    domain: Domain
+    required: bool
+
+
+@overload
+def component(cls: type[T], /) -> type[T]: ...
+@overload
+def component(*, columns: bool = False) -> Callable[[type[T]], type[T]]: ...
+@dataclass_transform(field_specifiers=(dataclasses.field,))
+def component(cls: Any = None, /, *, columns: bool = False) -> Any:
+    """Make a class a dataclass that scene files know by its name.
+
+    With `columns=True` its fields are kept in numpy arrays, for `app.columns`; floats then have
+    32 bits. A field annotated `Vec2`, `Vec3` or `Quat` takes any sequence of that length.
+
+    >>> from gambol.engine import Vec3
+    >>> @component
+    ... class Conveyor:
+    ...     speed: Vec3 = Vec3(1, 0, 0)
+    >>> Conveyor(speed=[0, 0, 2]).speed.z
+    2.0
+    """
+
+    def decorate(cls: Any) -> Any:
+        if not isinstance(cls, type):
+            raise InvalidValueError(f"@component goes on a class, not on {cls!r}")
+        if cls.__name__ in _built_in:
+            raise InvalidValueError(
+                f"There are two component classes named {cls.__name__}: "
+                f"Gambol's and the one in {cls.__module__}. Rename yours."
+            )
+        if "__dataclass_fields__" not in vars(cls):
+            cls = dataclass(cls)
+        cls = _with_columns(cls) if columns else _with_vector_fields(cls)
+        _defined[cls.__name__][cls.__module__, cls.__qualname__] = cls
+        return cls
+
+    return decorate if cls is None else decorate(cls)
+
+
+def built_in(cls: type[T]) -> type[T]:
+    """Register one of Gambol's own components, which is complete as it is."""
+    _built_in[cls.__name__] = cls
+    return cls
+
+
+def component_names() -> list[str]:
+    return [*_built_in, *(name for name, classes in _defined.items() if classes)]
+
+
+def component_class(name: str) -> type | None:
+    if name in _built_in:
+        return _built_in[name]
+    if len(_defined.get(name, ())) > 1:
+        gc.collect()  # a class that nothing uses any more lingers until now
+    found = dict(_defined.get(name, {}))
+    if len(found) > 1:
+        places = " and ".join(".".join(place) for place in found)
+        raise InvalidValueError(f"There are two component classes named {name}: {places}.")
+    return next(iter(found.values()), None)
+
+
+def parameters_of(cls: type) -> dict[str, Parameter]:
+    if cls not in _parameters:
+        if dataclasses.is_dataclass(cls):
+            domains = field_domains(cls)
+            if issubclass(cls, Handle):
+                domains = {name: field.domain for name, field in cls._fields.items()}
+            _parameters[cls] = {
+                field.name: Parameter(
+                    domains[field.name], field.default is MISSING is field.default_factory
+                )
+                for field in dataclasses.fields(cls)
+                if field.init
+            }
+        else:
+            assert issubclass(cls, Handle)
+            _parameters[cls] = {n: Parameter(f.domain, n in cls._required) for n, f in cls._fields.items()}
+    return _parameters[cls]
+
+
+class Guarded:
+    """A base for dataclasses that check each assignment against the field's annotation."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        owner, domains = type(self).__name__, annotated_domains(type(self))
+        if name not in domains:
+            raise AttributeError(f'{owner} has no field "{name}".{suggest(name, domains)}')
+        super().__setattr__(name, domains[name].check(value, f"{owner}.{name}"))
+
+
+class _VectorField:
+    """Converts what is assigned. It has no `__get__`, so reading stays a plain look-up."""
+
+    def __init__(self, name: str, domain: Domain, label: str) -> None:
+        self.name, self.domain, self.label = name, domain, label
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        vars(instance)[self.name] = value if value is None else self.domain.check(value, self.label)
+
+
+def _with_vector_fields(cls: Any) -> type:
+    if cls.__dictoffset__:  # a class with slots has descriptors of its own
+        for name, domain in field_domains(cls).items():
+            inner = domain.inner if isinstance(domain, Optional) else domain
+            if isinstance(inner, Vector | Rotation):
+                setattr(cls, name, _VectorField(name, domain, f"{cls.__name__}.{name}"))
+    return cls
+
+
+def _with_columns(cls: Any) -> type:
+    """The same class again, as a `Handle`."""
+    namespace = {k: v for k, v in vars(cls).items() if k not in ("__dict__", "__weakref__")}
+    for name, domain in field_domains(cls).items():
+        if name == "entities":  # `app.columns` uses it
+            raise InvalidValueError(f'{cls.__name__}: a column cannot be named "{name}"')
+        if isinstance(domain, Number):
+            domain = FINITE  # in float32, and in the arrays of `app.columns`, infinity is a fault
+        namespace[name] = Column(Optional(domain) if domain is ENTITY else domain)
+    namespace |= {"__slots__": (), "__qualname__": cls.__qualname__}
+    bases = tuple(base for base in cls.__bases__ if base is not object)
+    return type(cls)(cls.__name__, bases if issubclass(cls, Handle) else (*bases, Handle), namespace)

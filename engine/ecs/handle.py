@@ -1,0 +1,218 @@
+"""Components whose fields live in columns."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from struct import Struct
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maths import Quat, Vec2, Vec3
+from ..maths.domains import Domain, Flag, Integer, Number, Optional, Rotation, Vector
+from .domains import Color, Colors, EntityId
+from .table import CHANGES, Rows, Table
+
+Get = TypeVar("Get")
+Set = TypeVar("Set")
+
+_new: Any = tuple.__new__
+
+
+class Handle:
+    """A component that is a thin handle on one row of a `Table`.
+
+    Off an entity it keeps its values itself, in `_values`, which lacks those still at the default.
+    """
+
+    __slots__ = ("__weakref__", "_row", "_table", "_values")
+    _columns: ClassVar[dict[str, Column[Any, Any]]] = {}  # by array name, hidden ones too
+    _fields: ClassVar[dict[str, Field[Any, Any]]] = {}  # what a user or a scene file may give
+    _required: ClassVar[tuple[str, ...]] = ()
+    # Where a scene gives a field on the left, a prefab's values for those on the right are void.
+    _supersedes: ClassVar[dict[str, tuple[str, ...]]] = {}
+
+    _table: Table | None
+    _row: int
+    _values: dict[str, Any]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        handle = super().__new__(cls)
+        handle._table, handle._row, handle._values = None, 0, {}
+        return handle
+
+    def __init_subclass__(cls) -> None:
+        fields = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
+        cls._columns = cls._columns | {f.name: f for f in fields.values() if isinstance(f, Column)}
+        cls._fields = cls._fields | {name: f for name, f in fields.items() if f.settable}
+
+    def _give(self, **values: Any) -> None:
+        """Set the constructor's arguments."""
+        fields = self._fields
+        for name, value in values.items():
+            if value is not (field := fields[name]).default:
+                field.__set__(self, value)
+
+    def _admit(self, table: Table, entity: int) -> None:
+        """Raise if this component cannot join the entity."""
+
+    def _check(self) -> None:
+        """Raise if this component is at odds with others on its entity or its ancestors."""
+
+    def _stored(self) -> dict[str, Any]:
+        """Every value that belongs to the component, as it is stored."""
+        if self._table is None:
+            return dict(self._values)
+        table, row = self._table, self._row
+        return {name: c.read(table, row) for name, c in self._columns.items() if not c.transient}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same values and is on no entity."""
+        return _rebuild, (type(self), self._stored())
+
+    def __repr__(self) -> str:
+        shown = (name for name, field in self._fields.items() if isinstance(field, Column))
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in shown)
+        return f"{type(self).__name__}({values})"
+
+
+def _rebuild(cls: type[Handle], values: dict[str, Any]) -> Handle:
+    handle = cls.__new__(cls)
+    handle._values = values
+    return handle
+
+
+class Field(Generic[Get, Set]):
+    """A checked attribute of a handle. A subclass says where its value is kept."""
+
+    def __init__(self, domain: Domain, default: Any = None, *, settable: bool = True) -> None:
+        self.domain, self.default, self.settable = domain, default, settable
+        self.name = self.label = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name.lstrip("_") if not self.settable else name
+        self.label = f"{owner.__name__}.{name}"
+
+    @overload
+    def __get__(self, handle: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, handle: Handle, owner: type | None = None) -> Get: ...
+    def __get__(self, handle: Handle | None, owner: type | None = None) -> Any:
+        return self if handle is None else self.get(handle)
+
+    def __set__(self, handle: Handle, value: Set) -> None:
+        self.set(handle, self.domain.check(value, self.label))
+
+    def get(self, handle: Any) -> Any:
+        raise NotImplementedError
+
+    def set(self, handle: Any, value: Any) -> None:
+        """Take a value that has been checked."""
+        raise NotImplementedError
+
+
+class Column(Field[Get, Set]):
+    """A field that is stored in an array of its own.
+
+    `changes` are the bits that setting it marks on the row. A `structural` field takes part in
+    `Handle._check`, and is read-only in `app.columns`. A `transient` one belongs to the entity
+    and not to the handle: it stays out of copies and of the state hash.
+    """
+
+    def __init__(
+        self,
+        domain: Domain,
+        default: Any = None,
+        changes: int = 0,
+        *,
+        dtype: str | None = None,
+        settable: bool = True,
+        structural: bool = False,
+        transient: bool = False,
+    ) -> None:
+        super().__init__(domain, default, settable=settable)
+        self.changes, self.structural, self.transient = changes, structural, transient
+        self.group, code = _storage(domain)
+        self.width = len(self.group._fields) if self.group else 1
+        self.dtype = np.dtype((code, self.width) if self.group else dtype or code)
+        self._pack = Struct(f"{self.width}f").pack_into
+        self.zero_is_none = self.dtype != object and isinstance(domain, Optional)
+        self.blank = 0 if default is None and self.dtype != object else default
+
+    def get(self, handle: Handle) -> Any:
+        if (table := handle._table) is None:
+            return handle._values.get(self.name, self.default)
+        return self.read(table, handle._row)
+
+    def set(self, handle: Handle, value: Any) -> None:
+        if (table := handle._table) is None:
+            handle._values[self.name] = value
+        elif self.structural:
+            self._set_and_check(handle, table, value)
+        else:
+            self.write(table, handle._row, value)
+            if self.changes:
+                table.mark(handle._row, self.changes)
+
+    def _set_and_check(self, handle: Handle, table: Table, value: Any) -> None:
+        row = handle._row
+        old = self.read(table, row)
+        self.write(table, row, value)
+        try:
+            table.store.check(table.store.entity_at(row))
+        except BaseException:
+            self.write(table, row, old)
+            raise
+        if value != old:
+            table.mark(row, self.changes)
+
+    def read(self, table: Table, row: int) -> Any:
+        memory = table.memory[self.name]
+        if self.group:
+            start = row * self.width
+            return _new(self.group, memory[start : start + self.width])
+        return (memory[row] or None) if self.zero_is_none else memory[row]
+
+    def write(self, table: Table, row: int, value: Any) -> None:
+        memory = table.memory[self.name]
+        if self.group:
+            self._pack(memory, row * self.dtype.itemsize, *(value or (0.0,) * self.width))
+        else:
+            memory[row] = self.blank if value is None and self.dtype != object else value
+
+    def refresh(self, table: Table) -> None:
+        """Bring the array up to date before it is read in bulk."""
+
+    def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
+        """`app.columns` has given new values to those of `rows` that are `changed`."""
+        if self.changes:
+            table.arrays[CHANGES][rows] |= changed.view(np.uint8) * np.uint8(self.changes)
+            table.dirty |= self.changes
+
+    def copied(self, array: NDArray[Any], memo: dict[int, Any]) -> NDArray[Any]:
+        """The array with no mutable value shared, for a snapshot."""
+        return deepcopy(array, memo) if array.dtype == object else array
+
+
+def _storage(domain: Domain) -> tuple[Any, str]:
+    """The named tuple that a row reads as, if any, and the type of its numbers."""
+    if isinstance(domain, Optional):  # None is stored as zero, where no value is zero
+        inner = domain.inner.each if isinstance(domain.inner, Vector) else domain.inner
+        never_zero = isinstance(inner, EntityId) or (isinstance(inner, Number) and inner.low > 0)
+        return _storage(domain.inner) if never_zero else (None, "O")
+    if isinstance(domain, Vector):
+        return Vec3 if domain.size == 3 else Vec2, "f4"
+    for kind, storage in _STORAGE:
+        if isinstance(domain, kind):
+            return storage
+    return None, "O"
+
+
+_STORAGE = (
+    (Rotation, (Quat, "f4")),
+    (Colors, (Color, "f4")),
+    (Number, (None, "f4")),
+    (Integer, (None, "i8")),
+    (Flag, (None, "?")),
+)

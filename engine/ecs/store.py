@@ -1,0 +1,195 @@
+"""Keeps the columns in step with an esper world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ..clock import Time
+from ..errors import InvalidValueError, UnknownNameError, suggest
+from ..kernel.block import Block
+from ..kernel.layout import Record
+from ..kernel.scene_graph import ABSENT, LEAVING, NOBODY, PRESENT, REPLACED
+from .handle import Handle
+from .hierarchy import Hierarchy
+from .table import STATUS, Arrays, Table
+from .transform import Transform
+from .world import World
+
+if TYPE_CHECKING:
+    from .columns import OpenColumn, Selection
+
+_FIRST_CAPACITY = 64  # rows; always a multiple of eight, because kernels read flags in eights
+
+
+class Store:
+    """One app's entities: esper's world, their names, and a table for each hot component."""
+
+    def __init__(self, time: Time) -> None:
+        self.time = time
+        self.world = World(self)
+        self.closed = False
+        self.names: dict[str, int] = {}
+        self.name_of: dict[int, str] = {}
+
+        self.capacity = _FIRST_CAPACITY
+        self.row_count = NOBODY + 1  # no row from here on has ever been used
+        self.row_of: dict[int, int] = {}
+        self.free_rows: list[int] = []
+        self.hierarchy = Hierarchy()
+        self.hierarchy.resize(self.capacity)
+        self.tables: dict[type, Table] = {}
+        self.transforms = self.table(Transform)
+        self.any_eases = False  # whether any transform moved in the last fixed step
+
+        self.layout_version = 0  # counts the times that arrays have moved in memory
+        self.open_columns: list[OpenColumn] = []
+        self.selections: dict[tuple[type, ...], Selection] = {}
+        self.refreshers: list[Callable[[bool], None]] = []
+
+    def table(self, cls: type[Handle]) -> Table:
+        if cls not in self.tables:
+            self.tables[cls] = Table(self, cls)
+            self.tables[cls].resize(self.capacity)
+        return self.tables[cls]
+
+    def entity_at(self, row: int) -> int:
+        return self.hierarchy.memory["entity"][row]
+
+    def find(self, name: str) -> int:
+        if name not in self.names:
+            raise UnknownNameError(f'No entity is named "{name}".{suggest(name, self.names)}')
+        return self.names[name]
+
+    def set_name(self, entity: int, name: str) -> None:
+        self.names[name], self.name_of[entity] = entity, name
+
+    def describe(self, entity: int) -> str:
+        return f'"{self.name_of[entity]}"' if entity in self.name_of else f"entity {entity}"
+
+    def refresh(self, mass_only: bool = False) -> None:
+        """Bring the columns that physics computes, such as a body's mass, up to date."""
+        for refresher in self.refreshers:
+            refresher(mass_only)
+
+    def set_columns_aside(self) -> None:
+        """Turn the open views of `app.columns` into copies.
+
+        Their values are not checked yet, so neither a kernel nor another entity may see them.
+        """
+        for column in reversed(self.open_columns):
+            column.set_aside()
+
+    def bind(self, block: Block, path: str, source: Arrays) -> None:
+        """Point each table of the struct at `path` to the array of the same name."""
+        kind: Any = Record(block.struct)
+        for part in path.split("."):
+            kind = kind.struct.fields[part]
+        for name in kind.struct.fields:
+            block.bind(f"{path}.{name}", source.arrays[name if name in source.arrays else f".{name}"])
+
+    def bind_graph(self, block: Block) -> None:
+        """Fill in a struct's `graph: SceneGraph`, except for its row count."""
+        self.bind(block, "graph.links", self.hierarchy)
+        self.bind(block, "graph.transforms", self.transforms)
+
+    def begin_fixed_step(self) -> None:
+        if self.any_eases:
+            self.transforms.arrays["position_eases"][: self.row_count] = False
+            self.transforms.arrays["rotation_eases"][: self.row_count] = False
+            self.any_eases = False
+
+    def claim_row(self, entity: int) -> int:
+        """The entity's row, which it gets now if it has none."""
+        if (row := self.row_of.get(entity)) is None:
+            if self.free_rows:
+                row = self.free_rows.pop()
+            else:
+                row = self.row_count
+                self.reserve(row + 1)
+                self.row_count += 1
+            self.row_of[int(entity)] = row
+            self.hierarchy.memory["entity"][row] = entity
+        return row
+
+    def reserve(self, rows: int) -> None:
+        if rows > self.capacity:
+            self.set_columns_aside()
+            while rows > self.capacity:
+                self.capacity *= 2
+            for arrays in (self.hierarchy, *self.tables.values()):
+                arrays.resize(self.capacity)
+            self.layout_version += 1
+
+    def release(self, handle: Handle) -> None:
+        """Cut a handle loose from its row, with its last values."""
+        handle._values, handle._table = handle._stored(), None
+
+    # What the world reports
+
+    def attach(self, entity: int, cls: type, component: Any) -> None:
+        if not isinstance(component, Handle):
+            if isinstance(component, type) and issubclass(component, Handle):
+                name = component.__name__
+                raise InvalidValueError(f"{name} is a class: an entity takes {name}(...)")
+            if issubclass(cls, Handle):
+                raise InvalidValueError(f"{component!r} cannot stand in for a {cls.__name__}")
+            return
+        if not (isinstance(component, cls) and issubclass(cls, Handle)):
+            raise InvalidValueError(f"a {type(component).__name__} cannot go by {cls.__name__}")
+        if (home := component._table) is not None:
+            if not home.store.closed:
+                raise InvalidValueError(
+                    f"This {cls.__name__} is already on "
+                    f"{home.store.describe(home.store.entity_at(component._row))}. "
+                    "Each entity needs its own: make another, or use copy.copy()."
+                )
+            self.release(component)
+        table = self.table(cls)
+        component._admit(table, entity)
+        self.set_columns_aside()
+        row, columns = self.claim_row(entity), cls._columns
+        for name, value in component._values.items():
+            columns[name].write(table, row, value)
+        component._table, component._row = table, row
+        component._values.clear()
+        self._set_status(table, row, LEAVING if entity in self.world.dead else PRESENT)
+
+    def detach(self, entity: int, cls: type, component: Any) -> None:
+        if isinstance(component, Handle):
+            self.set_columns_aside()
+            table, row = self.tables[cls], component._row
+            self.release(component)
+            for column in table.cls._columns.values():
+                column.write(table, row, column.default)
+            self._set_status(table, row, ABSENT)
+
+    def check(self, entity: int) -> None:
+        entities = self.world.entities
+        for member in (entity, *self.descendants(entity)):
+            for component in entities[member].values():
+                if isinstance(component, Handle):
+                    component._check()
+
+    def doom(self, entity: int) -> None:
+        for cls, component in self.world.entities[entity].items():
+            if isinstance(component, Handle):
+                self._set_status(self.tables[cls], component._row, LEAVING)
+
+    def forget(self, entity: int) -> None:
+        if (row := self.row_of.pop(entity, None)) is not None:
+            self.hierarchy.memory["entity"][row] = 0
+            self.free_rows.append(row)
+        if (name := self.name_of.pop(entity, None)) is not None and self.names.get(name) == entity:
+            del self.names[name]
+
+    def descendants(self, entity: int) -> list[int]:
+        row = self.row_of.get(entity, NOBODY)
+        if self.hierarchy.memory["first_child"][row] == NOBODY:
+            return []
+        return [self.entity_at(child) for child in self.hierarchy.descendants(row)]
+
+    def _set_status(self, table: Table, row: int, status: int) -> None:
+        table.memory[STATUS][row] = status
+        table.mark(row, REPLACED)
+        table.version += 1

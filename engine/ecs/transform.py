@@ -1,0 +1,232 @@
+"""Where an entity is. This is the one component that the engine itself knows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InvalidValueError
+from ..kernel.scene_graph import LARGEST_EXTENT, MOVED, NOBODY, REPARENTED, RESCALED
+from ..maths import Quat, Vec3, VectorLike
+from ..maths.domains import DIRECTION, FLAG, ROTATION, VECTOR, Number, Optional, Vector
+from .component import built_in
+from .domains import ENTITY
+from .handle import Column, Field, Get, Handle, Set
+from .table import CHANGES, Rows, Table
+
+FARTHEST = 1e9  # m; a float32 is useless long before this, but squares still fit in one
+POSITION = Vector(3, Number(-FARTHEST, FARTHEST))
+
+ORIGIN, NO_TURN, FULL_SIZE = Vec3(), Quat(), Vec3(1.0, 1.0, 1.0)
+_new: Any = tuple.__new__
+
+
+class _Eased(Column[Get, Set]):
+    """A position or rotation. What a fixed step changes is drawn gliding; the rest jumps."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self.eases, self.previous = f"{name}_eases", f"previous_{name}"
+
+    def set(self, handle: Handle, value: Any) -> None:
+        if (table := handle._table) is None:
+            handle._values[self.name] = value
+            return
+        row, memory = handle._row, table.memory
+        if not table.store.time._in_fixed_step or memory["simulated"][row]:
+            memory[self.eases][row] = False
+        elif not memory[self.eases][row]:
+            table.cls._columns[self.previous].write(table, row, self.read(table, row))
+            memory[self.eases][row] = table.store.any_eases = True
+        self.write(table, row, value)
+        memory[CHANGES][row] |= MOVED
+        table.dirty |= MOVED
+
+    def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
+        super().written(table, rows, changed, old)
+        eases = table.arrays[self.eases]
+        if table.store.time._in_fixed_step:
+            gliding = changed & ~table.arrays["simulated"][rows]
+            previous, starting = table.arrays[self.previous], gliding & ~eases[rows]
+            previous[rows] = old if starting.all() else np.where(starting[:, None], old, previous[rows])
+            eases[rows] = (eases[rows] & ~changed) | gliding
+            table.store.any_eases = True
+        elif table.store.any_eases:
+            eases[rows] &= ~changed
+
+    def drawn(self, table: Table, row: int) -> Any:
+        value = self.read(table, row)
+        if not table.memory[self.eases][row]:
+            return value
+        previous = table.cls._columns[self.previous].read(table, row)
+        return previous.lerp(value, table.store.time.alpha)
+
+
+class _Position(_Eased[Vec3, VectorLike]):
+    """The most used field of all, so its commonest paths are spelled out."""
+
+    def __get__(self, handle: Any, owner: type | None = None) -> Any:
+        if handle is None or (table := handle._table) is None:
+            return super().__get__(handle, owner)
+        memory, at = table.memory["position"], handle._row * 3
+        return _new(Vec3, (memory[at], memory[at + 1], memory[at + 2]))
+
+    def __set__(self, handle: Handle, value: Any) -> None:
+        if (type(value) is tuple or type(value) is Vec3) and len(value) == 3:
+            x, y, z = value
+            if type(x) is type(y) is type(z) is float and abs(x) + abs(y) + abs(z) < FARTHEST:
+                self.set(handle, value if handle._table else _new(Vec3, value))
+                return
+        super().__set__(handle, value)
+
+    def write(self, table: Table, row: int, value: Any) -> None:
+        memory, at = table.memory["position"], row * 3
+        memory[at], memory[at + 1], memory[at + 2] = value
+
+
+class _EulerAngles(Field[Vec3, VectorLike]):
+    def get(self, handle: Transform) -> Vec3:
+        return handle.rotation.to_euler_deg()
+
+    def set(self, handle: Transform, value: Vec3) -> None:
+        handle.rotation = Quat.from_euler_deg(value)
+
+
+class _Parent(Column[int | None, int | None]):
+    def set(self, handle: Handle, value: int | None) -> None:
+        if (table := handle._table) is not None:
+            _admit_parent(table, table.store.entity_at(handle._row), value)
+        super().set(handle, value)
+
+    def write(self, table: Table, row: int, value: int | None) -> None:
+        if value != self.read(table, row):
+            table.store.hierarchy.link(row, table.store.claim_row(value) if value else NOBODY)
+            table.memory["position_eases"][row] = table.memory["rotation_eases"][row] = False
+            super().write(table, row, value)
+
+
+def _admit_parent(table: Table, entity: int, parent: int | None) -> None:
+    if parent is None:
+        return
+    store = table.store
+    if parent not in store.world.entities:
+        raise InvalidValueError(f"Transform.parent: there is no entity {parent}")
+    ancestors = map(store.entity_at, store.hierarchy.lineage(store.row_of.get(parent, NOBODY)))
+    if parent == entity or entity in ancestors:
+        raise InvalidValueError(
+            f"Transform.parent: {store.describe(entity)} cannot be a child of "
+            f"{store.describe(parent)}, because that makes a cycle"
+        )
+
+
+@built_in
+class Transform(Handle):
+    """A position, rotation and scale, each relative to `parent`, or to the world without one.
+
+    Setting a body's position teleports it. Children are deleted with their parent.
+
+    >>> turret = Transform(position=(0, 1, 0))
+    >>> turret.look_at((5, 1, 0))
+    >>> [round(value) for value in turret.forward]
+    [1, 0, 0]
+    """
+
+    __slots__ = ()
+
+    position = _Position(POSITION, ORIGIN, MOVED)
+    rotation = _Eased[Quat, VectorLike](ROTATION, NO_TURN, MOVED)
+    rotation_deg = _EulerAngles(VECTOR)
+    scale = Column[Vec3, VectorLike | float](
+        Vector(3, Number(0, LARGEST_EXTENT), uniform=True), FULL_SIZE, RESCALED
+    )
+    parent = _Parent(Optional(ENTITY), None, REPARENTED, structural=True)
+
+    _simulated = Column[bool, bool](FLAG, False, settable=False, transient=True)  # has a body
+    _position_eases = Column[bool, bool](FLAG, False, settable=False, transient=True)
+    _rotation_eases = Column[bool, bool](FLAG, False, settable=False, transient=True)
+    _previous_position = Column[Vec3, Vec3](VECTOR, ORIGIN, settable=False, transient=True)
+    _previous_rotation = Column[Quat, Quat](ROTATION, NO_TURN, settable=False, transient=True)
+
+    _supersedes: ClassVar = {"rotation": ("rotation_deg",), "rotation_deg": ("rotation",)}
+
+    def __init__(
+        self,
+        position: VectorLike = ORIGIN,
+        rotation: VectorLike = NO_TURN,
+        scale: VectorLike | float = FULL_SIZE,
+        parent: int | None = None,
+        *,
+        rotation_deg: VectorLike | None = None,
+    ) -> None:
+        if rotation_deg is not None and rotation is not NO_TURN:
+            raise InvalidValueError("Transform takes rotation or rotation_deg, not both")
+        self._give(
+            position=position,
+            rotation=rotation,
+            scale=scale,
+            parent=parent,
+            rotation_deg=rotation_deg,
+        )
+
+    @property
+    def world_position(self) -> Vec3:
+        return self._world_position(Column.read)
+
+    @property
+    def world_rotation(self) -> Quat:
+        return self._world_rotation(Column.read)
+
+    @property
+    def drawn_position(self) -> Vec3:
+        """Where it is drawn in the world: between its places after the last two fixed steps."""
+        return self._world_position(_Eased.drawn)
+
+    @property
+    def drawn_rotation(self) -> Quat:
+        return self._world_rotation(_Eased.drawn)
+
+    @property
+    def forward(self) -> Vec3:
+        """The way that it faces in the world: its own -Z."""
+        return self.world_rotation * (0.0, 0.0, -1.0)
+
+    @property
+    def right(self) -> Vec3:
+        return self.world_rotation * (1.0, 0.0, 0.0)
+
+    @property
+    def up(self) -> Vec3:
+        return self.world_rotation * (0.0, 1.0, 0.0)
+
+    def look_at(self, target: VectorLike, up: VectorLike = (0, 1, 0)) -> None:
+        """Face a point in the world. If that is its own position, nothing changes."""
+        way = POSITION.check(target, "look_at's target") - self.world_position
+        up = DIRECTION.check(up, "look_at's up")
+        if way.length:
+            inherited = self.world_rotation * self.rotation.inverse()
+            self.rotation = inherited.inverse() * Quat.looking_along(way, up)
+
+    def _world_position(self, read: Callable[[Any, Table, int], Any]) -> Vec3:
+        if (table := self._table) is None:
+            return self.position
+        position, (_, *ancestors) = Transform.position, table.store.hierarchy.lineage(self._row)
+        point = read(position, table, self._row)
+        for row in ancestors:
+            scaled = point * Transform.scale.read(table, row)
+            point = read(position, table, row) + read(Transform.rotation, table, row) * scaled
+        return point
+
+    def _world_rotation(self, read: Callable[[Any, Table, int], Any]) -> Quat:
+        if (table := self._table) is None:
+            return self.rotation
+        rows = table.store.hierarchy.lineage(self._row)
+        rotation = read(Transform.rotation, table, next(rows))
+        for row in rows:
+            rotation = read(Transform.rotation, table, row) * rotation
+        return rotation
+
+    def _admit(self, table: Table, entity: int) -> None:
+        _admit_parent(table, entity, self.parent)

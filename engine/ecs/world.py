@@ -1,0 +1,251 @@
+"""An esper world that reports its changes. This is the only module that knows esper's insides.
+
+esper has no hooks, and polling cannot see a replaced component. So a world is built here from
+containers that notice what esper's own, unpatched functions do to them. An entity's component
+dictionary is the single source of truth: the per-type sets follow it, and ignore esper's own
+updates, so that a refused change leaves no trace.
+"""
+
+# pyright: reportPrivateUsage=false, reportIncompatibleMethodOverride=false
+
+from __future__ import annotations
+
+import itertools
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+import esper
+
+_world_numbers = itertools.count(1)
+_ABSENT: Any = object()
+
+
+class Observer(Protocol):
+    def attach(self, entity: int, cls: type, component: Any) -> None:
+        """A component is about to join. Raising refuses it."""
+
+    def detach(self, entity: int, cls: type, component: Any) -> None: ...
+
+    def check(self, entity: int) -> None:
+        """Components have joined. Raising takes them out again."""
+
+    def doom(self, entity: int) -> None:
+        """The entity will be deleted when dead entities are next cleared."""
+
+    def forget(self, entity: int) -> None: ...
+
+    def descendants(self, entity: int) -> list[int]:
+        """The entities that go with this one, parents before their children."""
+        ...
+
+
+class World:
+    def __init__(self, observer: Observer) -> None:
+        self.name = f"gambol-{next(_world_numbers)}"
+        self.observer = observer
+        self.next_id = 1
+        self.members = _Index()
+        self.entities = _Entities(self)
+        self.dead = _Dead(self)
+        self.processors: list[esper.Processor] = []
+        self.handlers: dict[str, Any] = {}
+        context: Any = (itertools.count(1), self.members, self.entities, self.dead)
+        caches_and_processors = ({}, {}, self.processors, {}, False, {}, self.handlers)
+        esper._context_map[self.name] = context + caches_and_processors
+
+    def make_current(self) -> None:
+        if esper.current_world != self.name:
+            esper.switch_world(self.name)
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        """Be esper's current world for a moment."""
+        before = esper.current_world
+        self.make_current()
+        try:
+            yield
+        finally:
+            if before != self.name and before in esper._context_map:
+                esper.switch_world(before)
+
+    def set_next_id(self, next_id: int) -> None:
+        """Move the id counter, and drop query caches after changes made behind esper's back."""
+        with self.current():
+            esper._entity_count = itertools.count(next_id)
+            esper.clear_cache()
+        self.next_id = next_id
+
+    def replace_all(
+        self, entities: Mapping[int, Mapping[type, Any]], dead: Iterable[int], next_id: int
+    ) -> None:
+        """Hold these entities and no others, without telling the observer."""
+        for container in self.members, self.entities:
+            dict.clear(container)
+        for entity, components in entities.items():
+            self.entities.add_empty(entity)
+            self.entities[entity].update(components)
+            for cls in components:
+                self.members.of(cls).join(entity)
+        self.dead.clear()
+        self.dead.update(dead)
+        self.set_next_id(next_id)
+
+    def having(self, cls: type) -> Iterable[int]:
+        """The entities with this component, in order, without a query."""
+        return self.members.get(cls, ())
+
+    def esper_handlers(self, event: str) -> list[Callable[..., Any]]:
+        """Those set with `esper.set_handler`. esper holds them weakly, and some may be gone."""
+        return [handler for ref in list(self.handlers.get(event, ())) if (handler := ref())]
+
+    def close(self, successor: str) -> None:
+        if esper.current_world == self.name:
+            esper.switch_world(successor if successor in esper._context_map else "default")
+        esper._context_map.pop(self.name, None)
+
+
+class _Members(dict[int, None]):
+    """The entities that have one type of component, in ascending order."""
+
+    __slots__ = ("highest", "ordered")
+
+    def __init__(self) -> None:
+        self.highest, self.ordered = 0, True
+
+    def join(self, entity: int) -> None:
+        self[entity] = None
+        if entity > self.highest:
+            self.highest = entity
+        else:
+            self.ordered = False
+
+    def __iter__(self) -> Iterator[int]:
+        if not self.ordered:
+            in_order = dict.fromkeys(sorted(self.keys()))
+            self.clear()
+            self.update(in_order)
+            self.ordered = True
+        return iter(self.keys())
+
+    def add(self, entity: int) -> None:
+        """Ignored: `_Components` keeps this set."""
+
+    discard = add
+
+
+class _Index(dict[type, _Members]):
+    def __setitem__(self, cls: type, _: object) -> None:
+        super().__setitem__(cls, _Members())
+
+    def __delitem__(self, cls: type) -> None:
+        """Ignored: an empty set is as good as none."""
+
+    def of(self, cls: type) -> _Members:
+        if cls not in self:
+            self[cls] = None
+        return self[cls]
+
+
+class _Components(dict[type, Any]):
+    """One entity's components."""
+
+    __slots__ = ("entity", "world")
+
+    def __init__(self, world: World, entity: int) -> None:
+        self.world, self.entity = world, entity
+
+    def __setitem__(self, cls: type, component: Any) -> None:
+        self.add_all({cls: component})
+
+    def add_all(self, components: Mapping[type, Any]) -> None:
+        """Add or replace all of these, or none."""
+        replaced = []
+        try:
+            for cls, component in components.items():
+                if (old := self.get(cls, _ABSENT)) is not component:
+                    replaced.append((cls, old))
+                    self._swap(cls, component)
+            self.world.observer.check(self.entity)
+        except BaseException:
+            for cls, old in reversed(replaced):
+                self._swap(cls, old)
+            raise
+
+    def pop(self, cls: type, default: Any = _ABSENT) -> Any:
+        component = self[cls] if default is _ABSENT else self.get(cls, default)
+        self._swap(cls, _ABSENT)
+        return component
+
+    def _swap(self, cls: type, component: Any) -> None:
+        world, entity = self.world, self.entity
+        if cls in self:
+            world.observer.detach(entity, cls, self[cls])
+            del world.members[cls][entity], self[cls]
+        if component is not _ABSENT:
+            world.observer.attach(entity, cls, component)
+            world.members.of(cls).join(entity)
+            super().__setitem__(cls, component)
+
+
+class _Entities(dict[int, _Components]):
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    def __setitem__(self, entity: int, components: Mapping[type, Any]) -> None:
+        self.world.next_id = entity + 1
+        self.add_empty(entity)
+        try:
+            self[entity].add_all(components)
+        except BaseException:
+            del self[entity]
+            raise
+
+    def add_empty(self, entity: int) -> None:
+        super().__setitem__(entity, _Components(self.world, entity))
+
+    def __missing__(self, entity: int) -> dict[type, Any]:
+        """Forgive a second immediate delete. Any other look-up fails as in plain esper."""
+        deleting = sys._getframe(1).f_code is esper.delete_entity.__code__
+        if deleting and isinstance(entity, int) and 0 < entity < self.world.next_id:
+            return {}
+        raise KeyError(entity)
+
+    def __delitem__(self, entity: int) -> None:
+        if entity not in self:
+            return
+        observer = self.world.observer
+        for gone in reversed([entity, *observer.descendants(entity)]):
+            components = self[gone]
+            for cls in list(components):
+                components.pop(cls)
+            observer.forget(gone)
+            self.world.dead.discard(gone)
+            super().__delitem__(gone)
+
+    def clear(self) -> None:
+        """`esper.clear_database`, which has emptied the per-type sets already."""
+        for entity, components in self.items():
+            for cls in components:
+                self.world.members.of(cls).join(entity)
+        for entity in list(self):
+            del self[entity]
+        self.world.next_id = 1
+
+
+class _Dead(set[int]):
+    """Entities that wait to be cleared. Deleting one that is gone already does nothing."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    def add(self, entity: int) -> None:
+        if entity in self.world.entities and entity not in self:
+            for doomed in (int(entity), *self.world.observer.descendants(entity)):
+                super().add(doomed)
+                self.world.observer.doom(doomed)
+
+    def __iter__(self) -> Iterator[int]:
+        # Clearing a parent takes its children out of this set, so look before each step.
+        return (entity for entity in sorted(super().__iter__()) if entity in self)

@@ -1,0 +1,46 @@
+"""The errors that Gambol raises for a mistake in a game, and help with wording them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_LISTED_NAMES = 12  # a longer list of valid names would bury the message
+
+
+class GambolError(Exception):
+    """The base of every error that a game can cause and mend."""
+
+
+class InvalidValueError(GambolError, ValueError, TypeError):
+    """A value is of the wrong type or out of range. Either built-in error catches it."""
+
+
+class UnknownNameError(GambolError, KeyError, ValueError):
+    """No entity, component, resource, prefab, system or key goes by that name."""
+
+    __str__ = Exception.__str__  # KeyError would put the message in quotes
+
+
+class PipelineError(GambolError, ValueError):
+    """A system cannot be built, or cannot be placed in the frame."""
+
+
+class SceneError(GambolError):
+    """A scene file is wrong. Each of `faults` reads `file:line:column: what is wrong`."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__("\n".join(faults))
+        self.faults = faults
+
+
+class GraphicsError(GambolError):
+    """OpenGL is missing, or something cannot be drawn."""
+
+
+def suggest(name: object, valid: Iterable[str]) -> str:
+    """A sentence, with a space before it, that names the nearest valid name or lists them all."""
+    by_lower_case = {option.lower(): option for option in valid}
+    if near := get_close_matches(str(name).lower(), by_lower_case, n=1):
+        return f' Did you mean "{by_lower_case[near[0]]}"?'
+    if 0 < len(by_lower_case) <= _LISTED_NAMES:
+        return f" Choose from: {', '.join(sorted(by_lower_case.values()))}."
+    return ""

@@ -1,0 +1,90 @@
+"""Named events, with handlers that run in order and are held strongly."""
+
+from collections.abc import Callable
+from copy import copy
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from .ecs.domains import TEXT
+from .ecs.world import World
+from .errors import InvalidValueError
+from .maths import Vec3
+
+
+class _Listener(NamedTuple):
+    handler: Callable[..., Any]
+    having: type | None
+
+
+class Events:
+    """An app's events.
+
+    >>> from gambol.engine import App
+    >>> with App(headless=True) as app:
+    ...     app.events.on("scored", lambda event: print(event.points))
+    ...     app.events.emit("scored", points=3)
+    3
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._listeners: dict[str, tuple[_Listener, ...]] = {}
+
+    def on(self, name: str, handler: Callable[..., Any], having: type | None = None) -> None:
+        """Call `handler` for each such event, after the handlers that were there before.
+
+        With `having`, only for events whose entity (`a`, `b` or `entity`) has that component.
+        If only `b` has it, the handler gets the event with `a` and `b` exchanged.
+        """
+        TEXT.check(name, "an event's name")
+        if not callable(handler):
+            raise InvalidValueError(f'The handler of "{name}" must be callable, not {handler!r}')
+        if not (having is None or isinstance(having, type)):
+            raise InvalidValueError(f"having must be a component class, not {having!r}")
+        self._listeners[name] = (*self._listeners.get(name, ()), _Listener(handler, having))
+
+    def off(self, name: str, handler: Callable[..., Any]) -> None:
+        """Stop calling `handler`, at once. Nothing happens if it is not listening."""
+        listeners = self._listeners.get(name, ())
+        self._listeners[name] = tuple(each for each in listeners if each.handler != handler)
+
+    def emit(self, name: str, /, *args: Any, **fields: Any) -> None:
+        """Call the handlers now, with these arguments. Keywords become one object's attributes.
+
+        Handlers set with `esper.set_handler` are called too, last.
+        """
+        if fields:
+            args = (*args, SimpleNamespace(**fields))
+        with self._world.current():
+            listeners = self._listeners.get(name, ())
+            for listener in listeners:
+                now = self._listeners[name]
+                if now is not listeners and listener not in now:
+                    continue
+                if listener.having is None:
+                    listener.handler(*args)
+                elif args and (event := self._seen_from(listener.having, args[0])) is not None:
+                    listener.handler(event, *args[1:])
+            for handler in self._world.esper_handlers(name):
+                handler(*args)
+
+    def _seen_from(self, cls: type, event: Any) -> Any:
+        def has(side: str) -> bool:
+            return cls in self._world.entities.get(getattr(event, side, 0), ())
+
+        if has("a") or has("entity"):
+            return event
+        return _exchanged(event) if has("b") else None
+
+
+def _exchanged(event: Any) -> Any:
+    """A copy of the event as `b` would tell it."""
+    changes = {"a": event.b, "b": getattr(event, "a", None)}
+    if isinstance(getattr(event, "normal", None), Vec3):  # it points from a to b
+        changes["normal"] = -event.normal
+    if isinstance(event, tuple):
+        return event._replace(**changes)  # pyright: ignore[reportAttributeAccessIssue]
+    exchanged = copy(event)
+    for name, value in changes.items():
+        object.__setattr__(exchanged, name, value)  # also when it is a frozen dataclass
+    return exchanged

@@ -1,0 +1,185 @@
+"""Keyboard and mouse, as plain state that a window or a test writes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field
+from string import ascii_lowercase, digits
+from typing import Any
+
+from .errors import UnknownNameError, suggest
+from .maths import Vec2, VectorLike
+from .maths.domains import FINITE, Vector
+
+_MODIFIERS = ("shift", "ctrl", "alt")
+_OTHER_KEYS = (
+    "space enter escape tab backspace delete insert home end page_up page_down left right up down "
+    "minus equal comma period slash backslash semicolon apostrophe grave bracket_left "
+    "bracket_right caps_lock mouse_left mouse_middle mouse_right"
+)
+KEYS = frozenset(
+    (
+        *ascii_lowercase,
+        *digits,
+        *(f"f{number}" for number in range(1, 13)),
+        *(f"numpad_{digit}" for digit in digits),
+        *(side + key for key in _MODIFIERS for side in ("", "left_", "right_")),
+        *_OTHER_KEYS.split(),
+    )
+)
+_SIDES = {f"{side}_{key}": key for key in _MODIFIERS for side in ("left", "right")}
+_PIXELS = Vector(2)
+
+
+@dataclass
+class _Happenings:
+    """What has happened over some stretch of time."""
+
+    presses: Counter[str] = field(default_factory=Counter)
+    releases: Counter[str] = field(default_factory=Counter)
+    motion: Vec2 = Vec2()  # noqa: RUF009 (immutable)
+    wheel: float = 0.0
+
+    def add(self, later: _Happenings) -> None:
+        self.presses += later.presses
+        self.releases += later.releases
+        self.motion += later.motion
+        self.wheel += later.wheel
+
+    def take_one_step(self) -> _Happenings:
+        """Take out all motion, and one press and release of each key. A second tap waits."""
+        step = _Happenings(Counter(set(self.presses)), Counter(set(self.releases)))
+        self.presses -= step.presses
+        self.releases -= step.releases
+        step.motion, step.wheel, self.motion, self.wheel = self.motion, self.wheel, Vec2(), 0.0
+        return step
+
+    def facts(self) -> tuple[Any, ...]:
+        return sorted(self.presses.items()), sorted(self.releases.items()), self.motion, self.wheel
+
+
+_NOTHING = _Happenings()  # shared, so that a frame without input costs next to nothing
+
+
+class Input:
+    """Keys, mouse buttons, pointer and wheel. Names are like "w", "space" and "mouse_left".
+
+    `pressed`, `released`, `mouse_delta` and `wheel` tell what happened since the last frame, or in
+    the `FIXED` phase since the last fixed step. So a system sees each press once, however many
+    fixed steps a frame has.
+    """
+
+    def __init__(self) -> None:
+        self.mouse_position = Vec2()
+        """Pixels from the bottom left corner of the window."""
+        self.mouse_captured = False
+        """Set it to hide the pointer and keep it in the window, for mouse look."""
+        self._held: set[str] = set()
+        self._incoming = _NOTHING  # not yet seen by any frame
+        self._frame = _NOTHING
+        self._backlog = _NOTHING  # seen by a frame, but by no fixed step
+        self._step: _Happenings | None = None
+
+    def held(self, key: str) -> bool:
+        return _known(key) in self._held
+
+    def pressed(self, key: str) -> bool:
+        return _known(key) in self._visible.presses
+
+    def released(self, key: str) -> bool:
+        return _known(key) in self._visible.releases
+
+    @property
+    def mouse_delta(self) -> Vec2:
+        """Pixels that the mouse moved to the right and up, also while it is captured."""
+        return self._visible.motion
+
+    @property
+    def wheel(self) -> float:
+        """Notches that the wheel turned away from the player."""
+        return self._visible.wheel
+
+    def press(self, key: str) -> None:
+        """Hold a key or button down until `release`."""
+        if (key := _known(key)) not in self._held:
+            self._held.add(key)
+            self._note().presses[key] += 1
+            if key in _SIDES:
+                self.press(_SIDES[key])
+
+    def release(self, key: str) -> None:
+        if (key := _known(key)) in self._held:
+            self._held.remove(key)
+            self._note().releases[key] += 1
+            if key in _SIDES and _SIDES[key] not in map(_SIDES.get, self._held):
+                self.release(_SIDES[key])
+
+    def move_mouse(
+        self, x: float | VectorLike, y: float | None = None, *, relative: bool = False
+    ) -> None:
+        """Move the pointer to a position, or by that much if `relative`."""
+        given = _PIXELS.check(x if y is None else (x, y), "the mouse position")
+        motion = given if relative else given - self.mouse_position
+        self._note().motion += motion
+        if not (relative and self.mouse_captured):
+            self.mouse_position = self.mouse_position + motion if relative else given
+
+    def scroll(self, notches: float) -> None:
+        self._note().wheel += FINITE.check(notches, "notches")
+
+    @property
+    def _visible(self) -> _Happenings:
+        return self._frame if self._step is None else self._step
+
+    def _note(self) -> _Happenings:
+        if self._incoming is _NOTHING:
+            self._incoming = _Happenings()
+        return self._incoming
+
+    def _release_all(self) -> None:
+        for key in sorted(self._held):
+            self.release(key)
+
+    def _begin_frame(self, time_runs: bool) -> None:
+        self._frame = _NOTHING
+        self._take_in(time_runs)
+
+    def _take_in(self, time_runs: bool) -> None:
+        """Show this frame what has arrived. While time stands still, no fixed step will see it."""
+        arrived, self._incoming = self._incoming, _NOTHING
+        if arrived is not _NOTHING:
+            self._frame = _joined(self._frame, arrived)
+            if time_runs:
+                self._backlog = _joined(self._backlog, arrived)
+
+    def _begin_fixed_step(self) -> None:
+        self._step = _NOTHING if self._backlog is _NOTHING else self._backlog.take_one_step()
+        if not self._backlog.presses and not self._backlog.releases:
+            self._backlog = _NOTHING
+
+    def _end_fixed_steps(self) -> None:
+        self._step = None
+
+    def _capture(self) -> dict[str, Any]:
+        return deepcopy(vars(self) | {"_step": None}, {id(_NOTHING): _NOTHING})
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(deepcopy(state, {id(_NOTHING): _NOTHING}), _step=self._step)
+
+    def _observable(self) -> tuple[Any, ...]:
+        return self._held, self.mouse_position, self._incoming.facts(), self._backlog.facts()
+
+
+def _joined(first: _Happenings, second: _Happenings) -> _Happenings:
+    both = _Happenings() if first is _NOTHING else first
+    both.add(second)
+    return both
+
+
+def _known(key: str) -> str:
+    if key in KEYS:
+        return key
+    if isinstance(key, str) and key.lower() in KEYS:
+        return key.lower()
+    raise UnknownNameError(f"No key or button is named {key!r}.{suggest(key, KEYS)}")

@@ -1,0 +1,76 @@
+"""The Python side of a kernel's argument: one struct, and the arrays that its tables point to."""
+
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .layout import Kind, Record, Run, Struct, allocate
+
+
+class Block:
+    """Owns a struct and keeps its tables alive. A nested field is named `"outer.inner"`."""
+
+    def __init__(self, struct: type[Struct]) -> None:
+        self.struct = struct
+        self.memory = allocate(struct.dtype, 1)
+        self.address: int = self.memory.ctypes.data
+        self.tables: dict[str, NDArray[Any]] = {}
+        self._views: dict[str, NDArray[Any]] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._view(name)[0]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        view = self._view(name)
+        if view.ndim == 2:  # a vector, which may be padded
+            view[0, : len(value)] = value
+        else:
+            view[0] = value
+
+    def bind(self, name: str, array: NDArray[Any]) -> None:
+        """Point a table at an array, which must have the layout that the struct declares."""
+        item = self._item(name)
+        if (array.dtype, array.shape[1:]) != (item.base, item.shape) or not array.flags.c_contiguous:
+            raise TypeError(f"{self.struct.__name__}.{name} cannot point at {array.dtype} data")
+        self.tables[name] = array
+        self[name] = (array.ctypes.data, len(array))
+
+    def reserve(self, name: str, length: int) -> None:
+        """Make a table at least this long. What it holds is kept, and new items are zero."""
+        old = self.tables.get(name)
+        if old is None or len(old) < length:
+            new = allocate(self._item(name), length)
+            if old is not None:
+                _bytes(new)[: old.nbytes] = _bytes(old)
+            self.bind(name, new)
+
+    def save(self, name: str) -> bytes:
+        return _bytes(self.tables[name]).tobytes()
+
+    def load(self, name: str, saved: bytes) -> None:
+        """Put back what `save` returned. If the table has grown since, the rest becomes zero."""
+        self.reserve(name, len(saved) // self._item(name).itemsize)
+        raw = _bytes(self.tables[name])
+        raw[: len(saved)] = np.frombuffer(saved, np.uint8)
+        raw[len(saved) :] = 0
+
+    def _view(self, name: str) -> NDArray[Any]:
+        if name not in self._views:
+            self._views[name] = reduce(getitem, name.split("."), self.memory)
+        return self._views[name]
+
+    def _item(self, name: str) -> np.dtype[Any]:
+        kind: Kind = Record(self.struct)
+        for part in name.split("."):
+            assert isinstance(kind, Record)
+            kind = kind.struct.fields[part]
+        assert isinstance(kind, Run)
+        return kind.item.dtype
+
+
+def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """Copying bytes is many times faster than copying records field by field."""
+    return array.reshape(-1).view(np.uint8)

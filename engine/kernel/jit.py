@@ -1,0 +1,89 @@
+"""The three ways in which a function is compiled."""
+
+import ctypes
+import os
+from collections.abc import Callable, Iterable
+from functools import update_wrapper
+from typing import Any, TypeVar, cast, get_type_hints
+
+from .lanes import compiled_only
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Read once: the whole process runs one build of the kernels.
+CHECKED = os.environ.get("GAMBOL_CHECKED", "") not in ("", "0")
+
+
+class Routine:
+    """A function that only compiled code can call."""
+
+    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+        self.function, self.inline = function, inline
+        update_wrapper(self, function)
+
+    def __call__(self, *args: Any) -> Any:
+        raise compiled_only()
+
+
+class Kernel:
+    """An entry point that Python calls, without the GIL.
+
+    Its arguments are numbers and the addresses of structs, and it returns an integer or nothing.
+    It is loaded, and if need be compiled, on the first call.
+    """
+
+    def __init__(self, function: Callable[..., int | None]) -> None:
+        self.function = function
+        self.module, self.name = function.__module__, function.__name__
+        self.__doc__ = function.__doc__
+        self.loaded = False
+        self._call: Callable[..., int] = self._load_and_call
+
+    def __call__(self, *args: float) -> int:
+        return self._call(*args)
+
+    @property
+    def parameters(self) -> list[Any]:
+        """The type of each argument: `int`, `float` or a `Struct`."""
+        return [hint for name, hint in get_type_hints(self.function).items() if name != "return"]
+
+    def attach(self, entry: int, fault: int) -> None:
+        """Take the addresses of the machine code, and of where it leaves an error's text."""
+        c_types = {int: ctypes.c_int64, float: ctypes.c_float}
+        arguments = [c_types.get(hint, ctypes.c_void_p) for hint in self.parameters]
+        call = ctypes.CFUNCTYPE(ctypes.c_int64, *arguments)(entry)
+        message = ctypes.c_char_p.from_address(fault)
+
+        def checked_call(*args: float) -> int:
+            result = call(*args)
+            if message.value:
+                raise IndexError(f"in kernel {self.name}: {message.value.decode()}")
+            return result
+
+        self._call, self.loaded = checked_call if CHECKED else call, True
+
+    def _load_and_call(self, *args: float) -> int:
+        precompile([self])
+        return self._call(*args)
+
+
+def inlined(function: F) -> F:
+    """Compile a small function into each of its callers."""
+    return cast(F, Routine(function, inline=True))
+
+
+def routine(function: F) -> F:
+    """Compile a larger function once for each kernel that calls it."""
+    return cast(F, Routine(function, inline=False))
+
+
+def kernel(function: Callable[..., int | None]) -> Kernel:
+    return Kernel(function)
+
+
+def precompile(kernels: Iterable[Kernel]) -> None:
+    """Load these kernels now, compiling side by side those that the cache does not hold."""
+    if missing := [kernel for kernel in dict.fromkeys(kernels) if not kernel.loaded]:
+        from . import loader  # LLVM takes a while to import, and some games never need it
+
+        loader.load(missing)

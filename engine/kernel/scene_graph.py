@@ -1,0 +1,129 @@
+"""Entities as kernels see them: rows of component columns, linked into a tree of poses."""
+
+from typing import NamedTuple
+
+from ..maths import Quat, Vec3
+from ..maths.shapes import BOX, PLANE, SPHERE
+from .jit import inlined, routine
+from .lanes import highest, lowest
+from .layout import Byte, Struct, Table
+from .vec import ONES, compose, dot, imaginary, largest, sign, turn, unit, unit_quat
+
+NOBODY = 0  # row 0 is never given to an entity, so that it can stand for "none"
+
+# A component's status in a row.
+ABSENT, PRESENT, LEAVING = range(3)  # a leaving one belongs to an entity that has been deleted
+
+# Bits of a row's `changes`. The first has the same meaning in every table.
+REPLACED = 1  # the component was added, removed or replaced, or needs treating as new
+MOVED, RESCALED, REPARENTED = 2, 4, 8  # of a Transform
+
+SMALLEST_EXTENT, LARGEST_EXTENT = 1e-4, 1e6  # m; keeps mass and inertia positive and finite
+
+
+class Pose(NamedTuple):
+    position: Vec3
+    rotation: Quat
+    scale: Vec3
+
+
+class Links(Struct):
+    parent: Table[int]
+    first_child: Table[int]
+    next_sibling: Table[int]
+
+
+class TransformColumns(Struct):
+    status: Table[Byte]
+    changes: Table[Byte]
+    position: Table[Vec3]
+    rotation: Table[Quat]
+    scale: Table[Vec3]
+    simulated: Table[bool]
+    position_eases: Table[bool]
+    previous_position: Table[Vec3]
+    rotation_eases: Table[bool]
+    previous_rotation: Table[Quat]
+
+
+class SceneGraph(Struct):
+    row_count: int
+    links: Links
+    transforms: TransformColumns
+
+
+@inlined
+def within(parent: Pose, child: Pose) -> Pose:
+    """A child's pose, carried into the space that its parent is in. Nothing is ever sheared."""
+    return Pose(
+        parent.position + turn(parent.rotation, child.position * parent.scale),
+        compose(parent.rotation, child.rotation),
+        lowest(parent.scale * child.scale, ONES * LARGEST_EXTENT),
+    )
+
+
+@inlined
+def local_pose(graph: SceneGraph, row: int) -> Pose:
+    transforms = graph.transforms
+    return Pose(transforms.position[row], transforms.rotation[row], transforms.scale[row])
+
+
+@routine
+def pose_under(graph: SceneGraph, row: int, ancestor: int) -> Pose:
+    """A row's pose in the space of one of its ancestors; under `NOBODY`, in the world."""
+    pose = local_pose(graph, NOBODY)
+    while row != ancestor:
+        pose = within(local_pose(graph, row), pose)
+        row = graph.links.parent[row]
+    return pose
+
+
+@inlined
+def eased_pose(graph: SceneGraph, row: int, alpha: float) -> Pose:
+    """A row's own pose, `alpha` of the way through the last fixed step."""
+    transforms = graph.transforms
+    position, rotation = transforms.position[row], transforms.rotation[row]
+    if transforms.position_eases[row]:
+        position += (transforms.previous_position[row] - position) * (1.0 - alpha)
+    if transforms.rotation_eases[row]:
+        old = transforms.previous_rotation[row]
+        nearness = dot(imaginary(old), imaginary(rotation)) + old.w * rotation.w
+        rest = (1.0 - alpha) * sign(nearness)
+        part = imaginary(rotation) * alpha + imaginary(old) * rest
+        rotation = unit_quat(part, rotation.w * alpha + old.w * rest)
+    return Pose(position, rotation, transforms.scale[row])
+
+
+@inlined
+def drawn_pose(graph: SceneGraph, row: int, alpha: float) -> Pose:
+    pose = eased_pose(graph, row, alpha)
+    row = graph.links.parent[row]
+    while row != NOBODY:
+        pose = within(eased_pose(graph, row, alpha), pose)
+        row = graph.links.parent[row]
+    return pose
+
+
+@routine
+def next_in_family(links: Links, row: int, root: int) -> int:
+    """The row after this one in a walk over `root` and its descendants, or `NOBODY`."""
+    if links.first_child[row] != NOBODY:
+        return links.first_child[row]
+    while row != root and links.next_sibling[row] == NOBODY:
+        row = links.parent[row]
+    return NOBODY if row == root else links.next_sibling[row]
+
+
+@routine
+def scaled_dimensions(kind: int, dimensions: Vec3, scale: Vec3) -> Vec3:
+    """A shape's dimensions under a scale. Round shapes stay round, at their largest."""
+    if kind == PLANE:
+        return unit(dimensions / highest(scale, ONES * SMALLEST_EXTENT))
+    if kind == BOX:
+        half = dimensions * scale
+    elif kind == SPHERE:
+        half = dimensions * largest(scale)
+    else:
+        radius = dimensions.x * max(scale.x, scale.z)
+        half = Vec3(radius, max(dimensions.y * scale.y, radius), radius)
+    return lowest(highest(half, ONES * SMALLEST_EXTENT), ONES * LARGEST_EXTENT)

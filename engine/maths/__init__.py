@@ -1,0 +1,6 @@
+"""Vectors, rotations, shapes, and the ranges that values must lie in."""
+
+from .quaternion import Quat
+from .vectors import Vec2, Vec3, VectorLike
+
+__all__ = ["Quat", "Vec2", "Vec3", "VectorLike"]

@@ -1,0 +1,147 @@
+"""Rotations as immutable unit quaternions."""
+
+# pyright: reportIncompatibleMethodOverride=false
+
+from __future__ import annotations
+
+from math import asin, atan2, cos, degrees, hypot, radians, sin, sqrt
+from typing import Any, NamedTuple, overload
+
+from ..errors import InvalidValueError
+from .vectors import Vec3, VectorLike
+
+_PARALLEL = 1e-6  # sine of the angle below which two directions count as the same
+_GIMBAL_LOCK = 1 - 1e-7  # sine of the pitch beyond which yaw and roll cannot be told apart
+
+
+class Quat(NamedTuple):
+    """A rotation. `q * v` turns a vector, and `a * b` turns by `b` first and then by `a`.
+
+    >>> turned = Quat.from_euler_deg(0, 90, 0) * Vec3(0, 0, -1)
+    >>> [round(value) for value in turned]
+    [-1, 0, 0]
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    w: float = 1.0
+
+    @staticmethod
+    def from_axis_angle(axis: VectorLike, angle: float) -> Quat:
+        """A turn of `angle` radians, counter-clockwise as seen from the tip of `axis`."""
+        x, y, z = _direction(axis, "axis") * sin(angle / 2)
+        return Quat(x, y, z, cos(angle / 2))
+
+    @staticmethod
+    def from_euler_deg(x: float | VectorLike = 0.0, y: float = 0.0, z: float = 0.0) -> Quat:
+        """Ry Rx Rz: yaw about Y, pitch about X, roll about Z. Takes three numbers or one vector."""
+        angles: Any = x if hasattr(x, "__len__") else (x, y, z)
+        pitch, yaw, roll = (radians(angle) / 2 for angle in angles)
+        return (
+            Quat(0.0, sin(yaw), 0.0, cos(yaw))
+            * Quat(sin(pitch), 0.0, 0.0, cos(pitch))
+            * Quat(0.0, 0.0, sin(roll), cos(roll))
+        )
+
+    @staticmethod
+    def looking_along(forward: VectorLike, up: VectorLike = (0, 1, 0)) -> Quat:
+        """The rotation that points -Z along `forward`, with +Y as near to `up` as it can be."""
+        back = -_direction(forward, "forward")
+        right = _direction(up, "up").cross(back)
+        if right.length < _PARALLEL:  # any roll is as good as another: keep X on the right
+            spare = Vec3(1, 0, 0) if abs(back.x) < 0.5 else Vec3(0, 0, 1)
+            right = spare - back * spare.dot(back)
+        right = right.normalized()
+        return _from_axes(right, back.cross(right), back)
+
+    def to_euler_deg(self) -> Vec3:
+        """The angles that `from_euler_deg` would take, with the pitch within ±90°."""
+        right, up, back = self * Vec3(1, 0, 0), self * Vec3(0, 1, 0), self * Vec3(0, 0, 1)
+        pitch = asin(max(-1.0, min(1.0, -back.y)))
+        if abs(back.y) > _GIMBAL_LOCK:
+            return Vec3(degrees(pitch), degrees(atan2(-right.z, right.x)), 0.0)
+        return Vec3(degrees(pitch), degrees(atan2(back.x, back.z)), degrees(atan2(right.y, up.y)))
+
+    @overload
+    def __mul__(self, other: Quat) -> Quat: ...  # pyright: ignore[reportOverlappingOverload]
+    @overload
+    def __mul__(self, other: VectorLike) -> Vec3: ...
+    def __mul__(self, other: Any) -> Any:
+        x, y, z, w = self
+        if len(other) == 4:
+            a, b, c, d = other
+            return Quat(
+                w * a + x * d + y * c - z * b,
+                w * b + y * d + z * a - x * c,
+                w * c + z * d + x * b - y * a,
+                w * d - x * a - y * b - z * c,
+            )
+        a, b, c = other
+        i, j, k = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
+        return Vec3(a + w * i + y * k - z * j, b + w * j + z * i - x * k, c + w * k + x * j - y * i)
+
+    def __rmul__(self, other: object) -> Any:
+        raise TypeError("a rotation goes on the left: write `rotation * vector`")
+
+    def __add__(self, other: object) -> Any:
+        raise TypeError("rotations combine by multiplying: write `a * b`")
+
+    @property
+    def length(self) -> float:
+        return hypot(*self)
+
+    def dot(self, other: VectorLike) -> float:
+        x, y, z, w = other
+        return self.x * x + self.y * y + self.z * z + self.w * w
+
+    def normalized(self) -> Quat:
+        length = self.length
+        if not length:
+            raise InvalidValueError("the zero quaternion is no rotation")
+        return Quat(self.x / length, self.y / length, self.z / length, self.w / length)
+
+    def inverse(self) -> Quat:
+        """The rotation that undoes this one."""
+        return Quat(-self.x, -self.y, -self.z, self.w)
+
+    def angle_to(self, other: VectorLike) -> float:
+        """The angle in radians of the shortest turn from this rotation to `other`."""
+        x, y, z, w = self.inverse() * Quat(*other)
+        return 2 * atan2(hypot(x, y, z), abs(w))
+
+    def lerp(self, other: VectorLike, fraction: float) -> Quat:
+        """Like `slerp` and cheaper, but the speed is even only over small angles."""
+        return self._blend(Quat(*other), 1 - fraction, fraction)
+
+    def slerp(self, other: VectorLike, fraction: float) -> Quat:
+        """The rotation `fraction` of the way to `other`, the short way round at an even speed."""
+        target = Quat(*other)
+        half = self.angle_to(target) / 2
+        if half < _PARALLEL:
+            return self.lerp(target, fraction)
+        return self._blend(target, sin((1 - fraction) * half), sin(fraction * half))
+
+    def _blend(self, other: Quat, mine: float, theirs: float) -> Quat:
+        if self.dot(other) < 0:  # q and -q are one rotation; the nearer gives the short way
+            theirs = -theirs
+        return Quat(*(a * mine + b * theirs for a, b in zip(self, other, strict=True))).normalized()
+
+
+def _direction(vector: VectorLike, name: str) -> Vec3:
+    direction = Vec3(*vector)
+    if not direction.length > 0:
+        raise InvalidValueError(f"{name} must be a direction, not {tuple(direction)}")
+    return direction.normalized()
+
+
+def _from_axes(right: Vec3, up: Vec3, back: Vec3) -> Quat:
+    """Each row is the quaternion times four of its own components; the largest is the exactest."""
+    rows = (
+        (1 + right.x - up.y - back.z, right.y + up.x, right.z + back.x, up.z - back.y),
+        (right.y + up.x, 1 - right.x + up.y - back.z, up.z + back.y, back.x - right.z),
+        (right.z + back.x, up.z + back.y, 1 - right.x - up.y + back.z, right.y - up.x),
+        (up.z - back.y, back.x - right.z, right.y - up.x, 1 + right.x + up.y + back.z),
+    )
+    best = max(range(4), key=lambda i: rows[i][i])
+    return Quat(*(value / (2 * sqrt(rows[best][best])) for value in rows[best]))

@@ -1,0 +1,87 @@
+"""The solids that colliders and meshes are made of. Each is centred on its entity's origin."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Self
+
+from ..errors import InvalidValueError
+from .domains import DIRECTION, Checked, Number, Vector
+from .vectors import VectorLike
+
+# Flatter kinds come first: the narrow phase takes its normal from the lower-numbered of a pair.
+NO_SHAPE, PLANE, BOX, CAPSULE, SPHERE = range(5)
+
+_LENGTH = Number(0, 1e6, above_low=True)  # m; the inertia of a larger solid overflows a float32
+
+
+class Shape(Checked):
+    """The base of all shapes. Shapes are frozen: to resize a collider, give it a new one."""
+
+    kind: ClassVar[int]
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        """What the kernels need to know besides the kind: half extents, or a plane's normal."""
+        raise NotImplementedError
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@dataclass(frozen=True)
+class Sphere(Shape):
+    radius: Annotated[float, _LENGTH] = 0.5
+    kind: ClassVar[int] = SPHERE
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        return self.radius, self.radius, self.radius
+
+
+@dataclass(frozen=True)
+class Box(Shape):
+    """`size` is the full width, height and depth. One number makes a cube."""
+
+    size: Annotated[VectorLike, Vector(3, _LENGTH, uniform=True)] = (1.0, 1.0, 1.0)
+    kind: ClassVar[int] = BOX
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        x, y, z = self.size
+        return x / 2, y / 2, z / 2
+
+
+@dataclass(frozen=True)
+class Capsule(Shape):
+    """A cylinder with round ends, along Y. `height` is from tip to tip."""
+
+    radius: Annotated[float, _LENGTH] = 0.5
+    height: Annotated[float, _LENGTH] = 2.0
+    kind: ClassVar[int] = CAPSULE
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.height < 2 * self.radius:
+            raise InvalidValueError(
+                f"Capsule.height is from tip to tip, so it must be at least twice the radius "
+                f"({2 * self.radius:g}), not {self.height:g}"
+            )
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        return self.radius, self.height / 2, self.radius
+
+
+@dataclass(frozen=True)
+class Plane(Shape):
+    """An endless surface that is solid on the side away from `normal`."""
+
+    normal: Annotated[VectorLike, DIRECTION] = (0.0, 1.0, 0.0)
+    kind: ClassVar[int] = PLANE
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        x, y, z = self.normal
+        return x, y, z
+
+
+SHAPES = (Sphere, Box, Capsule, Plane)

@@ -1,0 +1,147 @@
+"""Immutable vectors. Compiled kernels use the same `Vec3`, with the same operators."""
+
+# A tuple's + and * concatenate and repeat; a vector's do arithmetic.
+# pyright: reportIncompatibleMethodOverride=false
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import hypot
+from typing import Any, NamedTuple
+
+VectorLike = Iterable[float]  # a vector, tuple, list or numpy array of the right length
+
+_new: Any = tuple.__new__  # a third of the cost of calling the class
+
+
+class Vec3(NamedTuple):
+    """A point or direction in 3D. Any three numbers may stand in for the other operand.
+
+    >>> Vec3(1, 2, 2) * 2 + (0, 0, 1)
+    Vec3(x=2, y=4, z=5)
+    >>> Vec3(1, 2, 2).length
+    3.0
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    def __add__(self, other: VectorLike) -> Vec3:
+        x, y, z = other
+        return _new(Vec3, (self[0] + x, self[1] + y, self[2] + z))
+
+    def __radd__(self, other: VectorLike) -> Vec3:
+        return self + other
+
+    def __sub__(self, other: VectorLike) -> Vec3:
+        x, y, z = other
+        return _new(Vec3, (self[0] - x, self[1] - y, self[2] - z))
+
+    def __rsub__(self, other: VectorLike) -> Vec3:
+        return -self + other
+
+    def __mul__(self, factor: float | VectorLike) -> Vec3:
+        """Scale by a number, or axis by axis by a vector."""
+        x, y, z = _factors(factor, 3)
+        return _new(Vec3, (self[0] * x, self[1] * y, self[2] * z))
+
+    def __rmul__(self, factor: float | VectorLike) -> Vec3:
+        return self * factor
+
+    def __truediv__(self, divisor: float | VectorLike) -> Vec3:
+        x, y, z = _factors(divisor, 3)
+        return _new(Vec3, (self[0] / x, self[1] / y, self[2] / z))
+
+    def __neg__(self) -> Vec3:
+        return _new(Vec3, (-self[0], -self[1], -self[2]))
+
+    @property
+    def length(self) -> float:
+        return hypot(*self)
+
+    def distance(self, other: VectorLike) -> float:
+        return (self - other).length
+
+    def dot(self, other: VectorLike) -> float:
+        x, y, z = other
+        return self[0] * x + self[1] * y + self[2] * z
+
+    def cross(self, other: VectorLike) -> Vec3:
+        (ax, ay, az), (bx, by, bz) = self, other
+        return _new(Vec3, (ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx))
+
+    def normalized(self) -> Vec3:
+        """The same direction at length one. The zero vector stays zero."""
+        length = self.length
+        return self / length if length else self
+
+    def lerp(self, other: VectorLike, fraction: float) -> Vec3:
+        """The point that lies `fraction` of the way to `other`."""
+        return self - (self - other) * fraction
+
+
+class Vec2(NamedTuple):
+    """A point or direction in 2D, with the algebra of `Vec3`.
+
+    >>> (Vec2(3, 4) - (3, 0)).normalized()
+    Vec2(x=0.0, y=1.0)
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+
+    def __add__(self, other: VectorLike) -> Vec2:
+        x, y = other
+        return _new(Vec2, (self[0] + x, self[1] + y))
+
+    def __radd__(self, other: VectorLike) -> Vec2:
+        return self + other
+
+    def __sub__(self, other: VectorLike) -> Vec2:
+        x, y = other
+        return _new(Vec2, (self[0] - x, self[1] - y))
+
+    def __rsub__(self, other: VectorLike) -> Vec2:
+        return -self + other
+
+    def __mul__(self, factor: float | VectorLike) -> Vec2:
+        x, y = _factors(factor, 2)
+        return _new(Vec2, (self[0] * x, self[1] * y))
+
+    def __rmul__(self, factor: float | VectorLike) -> Vec2:
+        return self * factor
+
+    def __truediv__(self, divisor: float | VectorLike) -> Vec2:
+        x, y = _factors(divisor, 2)
+        return _new(Vec2, (self[0] / x, self[1] / y))
+
+    def __neg__(self) -> Vec2:
+        return _new(Vec2, (-self[0], -self[1]))
+
+    @property
+    def length(self) -> float:
+        return hypot(*self)
+
+    def distance(self, other: VectorLike) -> float:
+        return (self - other).length
+
+    def dot(self, other: VectorLike) -> float:
+        x, y = other
+        return self[0] * x + self[1] * y
+
+    def cross(self, other: VectorLike) -> float:
+        """The z of the 3D cross product: positive if `other` lies counter-clockwise."""
+        x, y = other
+        return self[0] * y - self[1] * x
+
+    def normalized(self) -> Vec2:
+        length = self.length
+        return self / length if length else self
+
+    def lerp(self, other: VectorLike, fraction: float) -> Vec2:
+        return self - (self - other) * fraction
+
+
+def _factors(factor: Any, count: int) -> Any:
+    return factor if hasattr(factor, "__len__") else (factor,) * count

@@ -1,0 +1,1 @@
+"""Rigid-body physics. `world.py` runs a step, and docs/physics.md explains it."""

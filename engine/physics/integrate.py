@@ -1,0 +1,102 @@
+"""The end of a step: bodies take their new poses, and the component columns are written."""
+
+from ..kernel.jit import inlined, kernel, routine
+from ..kernel.lanes import highest
+from ..kernel.scene_graph import MOVED, NOBODY, SMALLEST_EXTENT, next_in_family, pose_under
+from ..kernel.vec import ONES, ZERO, compose, dot, length, same, turn, undone
+from ..maths import Quat, Vec3
+from .bodies import place_body, within_limit
+from .islands import put_islands_to_sleep, stop
+from .rotation import tumble, turned
+from .state import DYNAMIC, KINEMATIC, STATIC, World
+
+# Bits of what `finish_step` returns.
+BODIES_MOVED = 1
+POSES_TO_ABSORB = 2  # the step has changed transforms in the way that a game would
+
+
+@kernel
+def finish_step(world: World) -> int:
+    outcome, any_sleepy = 0, False
+    for index in range(world.awake_count):
+        row = world.awake_rows[index]
+        body, motion = world.bodies[row], world.motions[row]
+        if body.kind == KINEMATIC and same(motion.linear, ZERO) and same(motion.angular, ZERO):
+            world.body_columns.has_target[row] = False
+            stop(world, row)
+        else:
+            outcome |= BODIES_MOVED | _advance(world, row)
+            any_sleepy |= _time_rest(world, row)
+    if any_sleepy:
+        put_islands_to_sleep(world)
+    return outcome
+
+
+@inlined
+def _advance(world: World, row: int) -> int:
+    body, motion, columns = world.bodies[row], world.motions[row], world.body_columns
+    old_origin, old_rotation = body.origin, body.rotation
+    shift = within_limit(motion.shift, 2.0 * world.max_speed * world.dt)
+    swing = within_limit(motion.turn, 2.0 * world.max_angular_speed * world.dt)
+    spin = within_limit(motion.angular, world.max_angular_speed)
+    if body.tumbles and dot(spin, spin) > 0.0:
+        own_spin, own_mean = tumble(body, turn(undone(old_rotation), spin), world.dt)
+        rotation = turned(old_rotation, swing + (turn(old_rotation, own_mean) - spin) * world.dt)
+        spin = turn(rotation, own_spin)
+    else:
+        rotation = turned(old_rotation, swing)
+    place_body(world, body, body.position + shift, rotation)
+    columns.velocity[row] = within_limit(motion.linear, world.max_speed)
+    columns.angular_velocity[row] = spin
+
+    transforms = world.graph.transforms
+    transforms.previous_position[row] = transforms.position[row]
+    transforms.previous_rotation[row] = transforms.rotation[row]
+    transforms.position_eases[row] = transforms.rotation_eases[row] = True
+    transforms.position[row], transforms.rotation[row] = body.origin, rotation
+    links = world.graph.links
+    if body.kind == DYNAMIC and links.first_child[row] == NOBODY:
+        return 0
+    return _follow_up(world, row, old_origin, old_rotation)
+
+
+@routine
+def _follow_up(world: World, row: int, old_origin: Vec3, old_rotation: Quat) -> int:
+    """The rarer cases: a body with a target, a parent, or bodies among its descendants."""
+    body, columns, transforms = world.bodies[row], world.body_columns, world.graph.transforms
+    links, outcome = world.graph.links, 0
+    if links.parent[row] != NOBODY:  # its Transform gets the same move, in its parent's space
+        parent = pose_under(world.graph, links.parent[row], NOBODY)
+        into_parent, scale = undone(parent.rotation), highest(parent.scale, ONES * SMALLEST_EXTENT)
+        shift = turn(into_parent, body.origin - old_origin) / scale
+        change = compose(compose(into_parent, body.rotation), undone(compose(into_parent, old_rotation)))
+        transforms.position[row] = transforms.previous_position[row] + shift
+        transforms.rotation[row] = turned(compose(change, transforms.previous_rotation[row]), ZERO)
+    if columns.has_target[row]:
+        columns.has_target[row] = False
+        columns.velocity[row] = columns.angular_velocity[row] = ZERO
+        transforms.position[row] = columns.target_position[row]
+        transforms.rotation[row] = columns.target_rotation[row]
+        transforms.changes[row] |= MOVED  # rounding, or the speed limit, may have left it short
+        outcome = POSES_TO_ABSORB
+    member = next_in_family(links, row, row)
+    while member != NOBODY:
+        if world.bodies[member].kind != STATIC:
+            transforms.changes[member] |= MOVED
+            outcome = POSES_TO_ABSORB
+        member = next_in_family(links, member, row)
+    return outcome
+
+
+@inlined
+def _time_rest(world: World, row: int) -> bool:
+    """Count how long a body has been slow. True if that is long enough to sleep."""
+    body, motion, tuning = world.bodies[row], world.motions[row], world.tuning.sleep
+    if not (world.may_sleep and body.kind == DYNAMIC and world.body_columns.can_sleep[row]):
+        body.rest_time = 0.0
+        return False
+    speed = length(motion.linear) + length(motion.angular) * body.radius
+    # Being pushed out of an overlap is movement without speed.
+    creep = (length(motion.shift) + length(motion.turn) * body.radius) / world.dt
+    body.rest_time = body.rest_time + world.dt if max(speed, creep) < tuning.speed else 0.0
+    return body.rest_time >= tuning.delay

@@ -1,0 +1,64 @@
+"""Bodies that touch fall asleep together, once all of them have been at rest for a while."""
+
+from ..kernel.jit import inlined, routine
+from ..kernel.scene_graph import NOBODY
+from ..kernel.vec import ZERO
+from .contacts import NO_EDGE
+from .state import DYNAMIC, World
+
+
+@routine
+def put_islands_to_sleep(world: World) -> None:
+    bodies, rows = world.bodies, world.awake_rows
+    for index in range(world.awake_count):
+        body = bodies[rows[index]]
+        body.island, body.island_rest_time = rows[index], body.rest_time
+    for index in range(world.touching_count):
+        contact = world.contacts[world.listed[index]]
+        # A kinematic body that moves is never at rest, so it keeps what it touches awake.
+        if world.awake[contact.body_a] & world.awake[contact.body_b]:
+            _unite(world, _root(world, contact.body_a), _root(world, contact.body_b))
+
+    for index in range(world.awake_count):
+        world.rows[index] = _root(world, rows[index])
+    for index in range(world.awake_count):
+        row, root = rows[index], world.rows[index]
+        if bodies[root].island_rest_time >= world.tuning.sleep.delay:
+            if row != root:  # join the ring that the root, whose parent is itself, began
+                bodies[row].island, bodies[root].island = bodies[root].island, row
+            world.body_columns.sleeping[row] = bodies[row].kind == DYNAMIC
+            stop(world, row)
+
+
+@routine
+def stop(world: World, row: int) -> None:
+    """Take a body out of the simulation until it is woken."""
+    motion, columns = world.motions[row], world.body_columns
+    world.awake[row] = 0
+    columns.velocity[row] = columns.angular_velocity[row] = ZERO
+    motion.linear = motion.angular = motion.shift = motion.turn = ZERO
+    member = world.bodies[row].first_collider
+    while member != NOBODY:
+        collider = world.colliders[member]
+        collider.travel = collider.turn = ZERO
+        edge = collider.first_edge
+        while edge != NO_EDGE:
+            world.active[edge // 2] = world.awake[world.colliders[world.edges[edge].other].body]
+            edge = world.edges[edge].next
+        member = collider.next_collider
+
+
+@inlined
+def _root(world: World, row: int) -> int:
+    bodies = world.bodies
+    while bodies[row].island != row:
+        bodies[row].island = bodies[bodies[row].island].island  # halves the path
+        row = bodies[row].island
+    return row
+
+
+@inlined
+def _unite(world: World, first: int, second: int) -> None:
+    root, other = world.bodies[min(first, second)], world.bodies[max(first, second)]
+    other.island = min(first, second)
+    root.island_rest_time = min(root.island_rest_time, other.island_rest_time)

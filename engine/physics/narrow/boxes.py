@@ -1,0 +1,131 @@
+"""Two boxes: separating axes, then one face clipped to another, or two edges that cross."""
+
+from ...kernel.jit import inlined, routine
+from ...kernel.lanes import absolute
+from ...kernel.layout import Array
+from ...kernel.vec import AXES, ZERO, Mat3, clamp, cross, dot, largest_axis, length, reach, rotate
+from ...kernel.vec import sign, signs, transposed, unrotate
+from ...maths import Vec3
+from .manifold import MOST_POINTS, Manifold, add_spot
+from .plane import face_against
+
+_PREFERENCE = 0.002  # of b's size, by which an axis must beat an earlier one, so ties hold still
+_PARALLEL = 0.01  # sine below which two edges give no axis
+_DISTINCT = 1e-4  # of b's size squared: the least area or squared distance that adds a point
+_TILT = Vec3(0.003, 0.005, 0.007)  # picks the same corner of a level face every time
+
+
+@routine
+def box_box(
+    manifold: Manifold, half_a: Vec3, at: Vec3, axes: Mat3, half_b: Vec3, margin: float
+) -> float:
+    back = transposed(axes)  # a's axes and position, seen from b
+    back_at = -unrotate(axes, at)
+    gaps_a = absolute(at) - half_a - reach(axes, half_b)
+    gaps_b = absolute(back_at) - half_b - reach(back, half_a)
+    face_a, face_b = largest_axis(gaps_a), largest_axis(gaps_b)
+    preference = _PREFERENCE * length(half_b)
+    on_b = gaps_b[face_b] > gaps_a[face_a] + preference
+    if on_b:
+        gap, manifold.normal = gaps_b[face_b], axes[face_b] * -sign(back_at[face_b])
+    else:
+        gap, manifold.normal = gaps_a[face_a], AXES[face_a] * sign(at[face_a])
+    if gap > margin:
+        return gap
+
+    edge_a, edge_b, to_beat = -1, -1, gap + preference
+    for i in range(3):
+        for j in range(3):
+            across = cross(AXES[i], axes[j])
+            size = length(across)
+            apart = abs(dot(across, at)) - dot(absolute(across), half_a)
+            apart -= dot(absolute(unrotate(axes, across)), half_b)
+            if size > _PARALLEL and apart > to_beat * size:
+                edge_a, edge_b, to_beat = i, j, apart / size
+                manifold.normal = across * (sign(dot(across, at)) / size)
+    if edge_a >= 0:
+        point = _crossing(manifold.normal, half_a, at, axes, half_b, edge_a, edge_b)
+        add_spot(manifold, point, to_beat, margin)
+        return to_beat
+
+    if on_b:  # work in b's frame, then carry the points over to b's surface and to a's frame
+        _clip_to_face(manifold, half_b, back_at, back, half_a, face_b, margin)
+        for index in range(manifold.count):
+            spot = manifold.spots[index]
+            spot.at = at + rotate(axes, spot.at) + manifold.normal * spot.gap
+    else:
+        _clip_to_face(manifold, half_a, at, axes, half_b, face_a, margin)
+    return gap
+
+
+@inlined
+def _crossing(
+    normal: Vec3, half_a: Vec3, at: Vec3, axes: Mat3, half_b: Vec3, edge_a: int, edge_b: int
+) -> Vec3:
+    """The point of b's edge that is nearest to a's."""
+    along_a, along_b = AXES[edge_a], axes[edge_b]
+    corner_a = half_a * signs(normal)
+    own_corner = -half_b * signs(unrotate(axes, normal))
+    middle_b = at + rotate(axes, own_corner) - along_b * own_corner[edge_b]
+    between, cosine = corner_a - middle_b, dot(along_a, along_b)
+    slide = (dot(between, along_b) - cosine * dot(between, along_a)) / (1.0 - cosine * cosine)
+    return middle_b + along_b * clamp(slide, -half_b[edge_b], half_b[edge_b])
+
+
+@routine
+def _clip_to_face(
+    manifold: Manifold, half: Vec3, at: Vec3, axes: Mat3, other: Vec3, face: int, margin: float
+) -> None:
+    """Find the points of the other box, posed by `at` and `axes`, that lie over a face."""
+    normal = AXES[face] * sign(at[face])
+    centre, u, v = face_against(axes, other, normal)
+    centre += at
+    polygon, clipped, count = manifold.polygon, manifold.clipped, 4
+    polygon[0], polygon[1] = centre + u + v, centre - u + v
+    polygon[2], polygon[3] = centre - u - v, centre + u - v
+    for side in (face + 1) % 3, (face + 2) % 3:
+        count = _clip(polygon, count, clipped, AXES[side], half[side])
+        count = _clip(clipped, count, polygon, -AXES[side], half[side])
+    near = 0
+    for index in range(count):
+        if dot(polygon[index], normal) - half[face] <= margin:
+            polygon[near] = polygon[index]
+            near += 1
+
+    # Keep the deepest, the farthest from it, and the farthest on each side of that line.
+    first = across = ZERO
+    least = _DISTINCT * min(dot(half, half), dot(other, other))
+    for turn in range(MOST_POINTS if near else 0):
+        best, best_score = 0, -1e30
+        for index in range(near):
+            away = polygon[index] - first
+            if turn == 0:
+                score = dot(away, _TILT - normal)
+            else:
+                score = dot(away, away) if turn == 1 else dot(away, across)
+            if score > best_score:
+                best, best_score = index, score
+        point = polygon[best]
+        if turn == 0 or best_score > least:
+            add_spot(manifold, point, dot(point, normal) - half[face], margin)
+        first = point if turn == 0 else first
+        across = cross(normal, point - first) if turn == 1 else -across
+
+
+@inlined
+def _clip(source: Array[Vec3], count: int, target: Array[Vec3], normal: Vec3, limit: float) -> int:
+    """Copy the part of a polygon in which dot(normal, point) <= limit."""
+    kept = 0
+    last = source[max(count - 1, 0)]
+    last_over = dot(normal, last) - limit
+    for index in range(min(count, len(target) // 2)):
+        point = source[index]
+        over = dot(normal, point) - limit
+        if (last_over > 0.0) != (over > 0.0):
+            target[kept] = last + (point - last) * (last_over / (last_over - over))
+            kept += 1
+        if over <= 0.0:
+            target[kept] = point
+            kept += 1
+        last, last_over = point, over
+    return kept

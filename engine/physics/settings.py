@@ -1,0 +1,71 @@
+"""What a game may choose about the simulation, and the numbers that tune it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from ..kernel.layout import Struct
+from ..maths import VectorLike
+from ..maths.domains import Checked, Integer, Number, Switch, Vector
+
+GRAVITY = Vector(3, Number(-1e6, 1e6))  # m/s²
+_SPEED_LIMIT = Number(0, 1e6, above_low=True)
+
+
+@dataclass(frozen=True)
+class PhysicsSettings(Checked):
+    """Give these to `default_installers` or `PhysicsInstaller`."""
+
+    gravity: Annotated[VectorLike, GRAVITY] = (0.0, -9.81, 0.0)
+    """m/s²."""
+    sleep: Switch = True
+    """Whether bodies at rest stop being simulated until something disturbs them."""
+    threads: Annotated[int, Integer(1)] = 1
+    """The most threads that a step may use. Results never depend on it."""
+    max_speed: Annotated[float, _SPEED_LIMIT] = 400.0
+    """m/s."""
+    max_angular_speed: Annotated[float, _SPEED_LIMIT] = 500.0
+    """rad/s; a ball of 5 cm radius spins this fast when it rolls at 25 m/s."""
+    substep_hz: Annotated[float, Number(30, 10_000)] = 240.0
+    """The least rate of the solver's sub-steps. More makes contacts stiffer, and costs time."""
+
+
+@dataclass(frozen=True)
+class PairTuning(Struct):
+    padding: float = 0.05  # m that a collider can move before the broad phase looks at it again
+    look_ahead: float = 2.0  # further steps of travel that its padded box covers
+    wear_per_insert: int = 4  # an insertion harms a tree about as much as this many moves
+    wear_limit: int = 3  # moves for each leaf, after which a tree is built anew
+
+
+@dataclass(frozen=True)
+class ManifoldTuning(Struct):
+    margin: float = 0.02  # m; points this far apart already count, so that they are slowed in time
+    widest_swing: float = 0.5  # m of extra margin, at most, for a pair that turns quickly
+    arrival: float = 0.002  # m; a sweep that comes this close has found the moment of impact
+    sweep_iterations: int = 8  # each at least halves the gap of a pair that will hit
+    reuse_distance: float = 0.005  # m of relative movement that a manifold survives
+    reuse_fraction: float = 0.02  # the same for small shapes, as a part of their size
+    match_fraction: float = 0.1  # of the size: a new point this near an old one takes its impulse
+
+
+@dataclass(frozen=True)
+class ContactTuning(Struct):
+    stiffness: float = 0.25  # the contact spring's frequency, as a part of the sub-step rate
+    damping_ratio: float = 10.0  # heavily overdamped, so that overlap is removed without a bounce
+    push_speed: float = 3.0  # m/s at which overlap is removed, at most
+    bounce_threshold: float = 0.5  # m/s; slower hits do not bounce, so that a ball can settle
+    bounce_iterations: int = 8  # over a manifold's points, so that a flat landing stays flat
+
+
+@dataclass(frozen=True)
+class SleepTuning(Struct):
+    speed: float = 0.05  # m/s; slower than this is hardly visible on screen
+    delay: float = 0.5  # s; longer than a swing lingers at its turning point
+
+
+@dataclass(frozen=True)
+class Tuning(Struct):
+    pairs: PairTuning = field(default_factory=PairTuning)
+    manifolds: ManifoldTuning = field(default_factory=ManifoldTuning)
+    contacts: ContactTuning = field(default_factory=ContactTuning)
+    sleep: SleepTuning = field(default_factory=SleepTuning)

@@ -1,0 +1,142 @@
+"""Fills batches from manifolds, and afterwards stores the impulses for the next step."""
+
+from ...kernel.jit import inlined, routine
+from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
+from ...kernel.vec import TINY, ZERO, Mat3, Sym3, apply, axes_of, cross, dot, perpendicular, plus
+from ...kernel.vec import projected, rotate, turn, unrotate
+from ...maths import Vec3
+from ..state import World
+from .batch import UNUSED_GAP, Batch
+from .pair import Pair, load_of, loaded_and_dragged, opening, relative, rock_of, rocked
+
+_FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre of a patch
+
+
+@routine
+def prepare(world: World, batch: Batch) -> None:
+    """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
+    batch.point_count = 0
+    for lane in range(LANES):
+        batch.point_count = max(batch.point_count, world.contacts[batch.contact[lane]].count)
+    _locate(world, batch)
+    _weigh(batch)
+
+    contact = world.contacts[batch.contact]
+    load = widened(ZERO)
+    for index in range(batch.point_count):
+        row = batch.rows[index]
+        give = opening(row, rocked(batch, load_of(row, widened(1.0))))
+        row.mass = select((give > 0.0) & (row.gap < 0.5 * UNUSED_GAP), 1.0 / give, 0.0)
+        row.impulse, row.peak = contact.points[index].impulse, 0.0
+        load += load_of(row, row.impulse)
+    batch.drag_x = dot(contact.friction, batch.frame.x)
+    batch.drag_y = dot(contact.friction, batch.frame.y)
+    torque = unrotate(batch.frame, contact.spin)
+    rolls = batch.rolling > 0.0
+    batch.torque = Vec3(select(rolls, torque.x, 0.0), select(rolls, torque.y, 0.0), torque.z)
+    batch.resists_rolling = lane_bits(rolls) != 0
+
+    a, b = world.motions[batch.a], world.motions[batch.b]
+    _note_approach(world, batch, Pair(a.linear, a.angular, b.linear, b.angular))
+    warm = Pair(a.shift, a.turn, b.shift, b.turn)
+    warm = loaded_and_dragged(batch, warm, load, batch.drag_x, batch.drag_y, batch.torque)
+    a.shift, a.turn, b.shift, b.turn = warm
+
+
+@inlined
+def _locate(world: World, batch: Batch) -> None:
+    """Gaps come from the present poses, so reused points turn with their bodies and stay true."""
+    contact = world.contacts[batch.contact]
+    a, b = world.colliders[batch.collider_a], world.colliders[batch.collider_b]
+    axes_b, position_b, surface = axes_of(b.rotation), b.position, contact.surface
+    normal = turn(a.rotation, contact.normal)
+    tangent = perpendicular(normal)
+    batch.frame = frame = Mat3(tangent, cross(normal, tangent), normal)
+
+    height, nearest = dot(normal, position_b - a.position), widened(UNUSED_GAP)
+    for index in range(batch.point_count):
+        point, row = contact.points[index], batch.rows[index]
+        at = unrotate(frame, rotate(axes_b, point.on_b))
+        row.x, row.y, row.peak = at  # `peak` holds the height for a moment
+        row.gap = row.first_gap = height + at.z - point.level
+        nearest = min(nearest, row.gap)
+
+    # Friction acts once, at the centre of the patch: three rows in place of eight.
+    centre, total = widened(ZERO), widened(TINY)
+    for index in range(batch.point_count):
+        row = batch.rows[index]
+        weight = _weight(world, row.gap, nearest)
+        centre += Vec3(row.x, row.y, row.peak) * weight
+        total += weight
+    centre *= 1.0 / total
+    spread = widened(0.0)
+    for index in range(batch.point_count):
+        row = batch.rows[index]
+        row.x, row.y = row.x - centre.x, row.y - centre.y
+        spread += (row.x * row.x + row.y * row.y) * _weight(world, row.gap, nearest)
+    batch.friction, batch.restitution, batch.rolling, radius = surface
+    batch.grip = surface.friction * sqrt(spread / total) + surface.rolling
+
+    body_a, body_b = world.bodies[batch.a], world.bodies[batch.b]
+    to_centre = rotate(frame, Vec3(centre.x, centre.y, centre.z - radius))
+    batch.arm_a = position_b - body_a.position + to_centre + contact.lead
+    batch.arm_b = position_b - body_b.position + to_centre
+    batch.inverse_mass_a, batch.inverse_mass_b = body_a.inverse_mass, body_b.inverse_mass
+    batch.inverse_inertia_a = body_a.inverse_inertia
+    batch.inverse_inertia_b = body_b.inverse_inertia
+
+
+@inlined
+def _weight(world: World, gap: float, nearest: float) -> float:
+    nearness = max(1.0 - (gap - nearest) * (1.0 / world.tuning.manifolds.margin), _FAINT)
+    return select(gap < 0.5 * UNUSED_GAP, nearness, 0.0)
+
+
+@inlined
+def _weigh(batch: Batch) -> None:
+    """The effective masses, rotation included."""
+    slide_a, lever_a = _response(batch.frame, batch.inverse_inertia_a, batch.arm_a)
+    slide_b, lever_b = _response(batch.frame, batch.inverse_inertia_b, batch.arm_b)
+    slide = plus(slide_a, slide_b)
+    batch.slide = Sym3(slide.diagonal + (batch.inverse_mass_a + batch.inverse_mass_b), slide.off)
+    batch.lever = Mat3(
+        unrotate(batch.frame, lever_a.x + lever_b.x),
+        unrotate(batch.frame, lever_a.y + lever_b.y),
+        unrotate(batch.frame, lever_a.z + lever_b.z),
+    )
+    batch.turn = projected(plus(batch.inverse_inertia_a, batch.inverse_inertia_b), batch.frame)
+
+
+@inlined
+def _response(frame: Mat3, inverse_inertia: Sym3, arm: Vec3) -> tuple[Sym3, Mat3]:
+    """The slip, and the spin in world axes, that unit impulses give one body by turning it."""
+    torques = Mat3(cross(arm, frame.x), cross(arm, frame.y), cross(arm, frame.z))
+    spins = Mat3(
+        apply(inverse_inertia, torques.x),
+        apply(inverse_inertia, torques.y),
+        apply(inverse_inertia, torques.z),
+    )
+    return projected(inverse_inertia, torques), spins
+
+
+@inlined
+def _note_approach(world: World, batch: Batch, pair: Pair) -> None:
+    batch.bounces = lane_bits(batch.restitution > 0.0) != 0
+    if batch.bounces:
+        slip, spin = relative(batch, pair)
+        batch.approach = rock_of(slip, spin)
+    # Arms are fixed for the step, so friction alone would carry a box on a turntable along the
+    # tangent, and it would creep outward. The heavier body's spin tells how its surface curves.
+    mass_a, mass_b = batch.inverse_mass_a, batch.inverse_mass_b
+    carrier = (pair.angular_a * mass_b + pair.angular_b * mass_a) * (1.0 / max(mass_a + mass_b, TINY))
+    curve = cross(carrier, pair.linear_b - pair.linear_a)
+    batch.curve_x, batch.curve_y = dot(curve, batch.frame.x), dot(curve, batch.frame.y)
+
+
+@routine
+def store_impulses(world: World, batch: Batch) -> None:
+    contact, frame = world.contacts[batch.contact], batch.frame
+    for index in range(batch.point_count):
+        contact.points[index].impulse = batch.rows[index].impulse
+    contact.friction = frame.x * batch.drag_x + frame.y * batch.drag_y
+    contact.spin = rotate(frame, batch.torque)

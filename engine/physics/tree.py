@@ -1,0 +1,207 @@
+"""A bounding volume tree whose nodes have eight children, all tested with one comparison.
+
+Moving a leaf only grows the boxes above it, and inserting one takes the cheapest path down. Both
+are quick and wear the tree out, so it is built anew once enough of them have added up.
+"""
+
+from typing import Annotated
+
+from ..kernel.jit import inlined, routine
+from ..kernel.lanes import LANES, WideVec3, highest, lane, lane_bits, lowest, lowest_bit, widened
+from ..kernel.lanes import with_lane
+from ..kernel.layout import Array, Indices, Struct, Table, copy
+from ..kernel.vec import ONES, below, largest_axis
+from ..maths import Vec3
+
+FAR = 1e18  # m; an empty lane's box runs from +FAR to -FAR, so that it overlaps nothing
+EMPTY = 0  # a child is a node's index, minus a leaf's item, or this: the root is nobody's child
+ROOT = 0
+
+
+class Node(Struct):
+    lower: WideVec3
+    upper: WideVec3
+    children: Indices
+    place: int  # its parent's index times LANES, plus its lane there
+    start: int  # while building: its range of `Tree.entries`
+    end: int
+    padding: Annotated[Array[int], 5]  # to a whole number of cache lines
+
+
+class Entry(Struct):
+    lower: Vec3
+    upper: Vec3
+    item: int
+
+
+class Tree(Struct):
+    nodes: Table[Node]  # one for each possible item is always enough for a fresh tree
+    node_count: int  # zero: it has to be built
+    leaf_count: int
+    wear: int
+    places: Table[int]  # of each item, plus one; zero if it is not in the tree
+    entries: Table[Entry]  # what `build` is to put in
+    stack: Table[int]
+    spare: Entry
+    cuts: Annotated[Array[int], LANES + 1]
+
+
+@routine
+def query(tree: Tree, lower: Vec3, upper: Vec3, found: Table[int], count: int) -> int:
+    """Append the items whose boxes overlap this one to `found`; return its new length."""
+    tree.stack[0], depth = ROOT, 1
+    while depth:
+        depth -= 1
+        node = tree.nodes[tree.stack[depth]]
+        hits = lane_bits(below(node.lower, upper) & below(lower, node.upper))
+        while hits:
+            child = node.children[lowest_bit(hits)]
+            hits &= hits - 1
+            if child < 0:
+                found[count] = -child
+                count += 1
+            else:
+                tree.stack[depth] = child
+                depth += 1
+    return count
+
+
+@routine
+def remove(tree: Tree, item: int) -> None:
+    place = tree.places[item] - 1
+    if place >= 0:
+        _fill(tree, place, EMPTY, ONES * FAR, ONES * -FAR)
+        tree.places[item] = 0
+        tree.leaf_count -= 1
+
+
+@routine
+def put(tree: Tree, item: int, lower: Vec3, upper: Vec3) -> None:
+    """Move an item's box, or insert it. An insertion may need one more node."""
+    place = tree.places[item] - 1
+    if place < 0:
+        place = _make_room(tree, lower, upper)
+        tree.leaf_count += 1
+    _fill(tree, place, -item, lower, upper)
+    while place >= LANES:
+        place = tree.nodes[place // LANES].place
+        node, index = tree.nodes[place // LANES], place % LANES
+        old_lower, old_upper = lane(node.lower, index), lane(node.upper, index)
+        if below(old_lower, lower) & below(upper, old_upper):
+            break
+        node.lower = with_lane(node.lower, index, lowest(old_lower, lower))
+        node.upper = with_lane(node.upper, index, highest(old_upper, upper))
+
+
+@routine
+def build(tree: Tree, count: int) -> None:
+    """Build the tree from the first `count` entries, top down."""
+    tree.node_count, tree.leaf_count, tree.wear = 0, count, 0
+    root = tree.nodes[_new_node(tree)]
+    root.start, root.end = 0, count
+    index = ROOT
+    while index < tree.node_count:
+        for part in range(_divide(tree, tree.nodes[index].start, tree.nodes[index].end)):
+            start, end = tree.cuts[part], tree.cuts[part + 1]
+            lower, upper, child = ONES * FAR, ONES * -FAR, -tree.entries[start].item
+            for entry in range(start, end):
+                lower = lowest(lower, tree.entries[entry].lower)
+                upper = highest(upper, tree.entries[entry].upper)
+            if end - start > 1:
+                child = _new_node(tree)
+                tree.nodes[child].start, tree.nodes[child].end = start, end
+            _fill(tree, index * LANES + part, child, lower, upper)
+        index += 1
+
+
+@routine
+def _divide(tree: Tree, start: int, end: int) -> int:
+    """Cut a range of entries into at most eight parts, bounded by `tree.cuts`; return how many."""
+    cuts = tree.cuts
+    if end - start <= LANES:
+        for part in range(end - start + 1):
+            cuts[part] = start + part
+        return end - start
+    cuts[0], cuts[1] = start, end
+    for parts in range(1, LANES):
+        widest = 0
+        for part in range(1, parts):
+            if cuts[part + 1] - cuts[part] > cuts[widest + 1] - cuts[widest]:
+                widest = part
+        if cuts[widest + 1] - cuts[widest] <= LANES:  # each part now fits in one node
+            return parts
+        for part in range(parts, widest, -1):
+            cuts[part + 1] = cuts[part]
+        cuts[widest + 1] = _split(tree, cuts[widest], cuts[widest + 2])
+    return LANES
+
+
+@inlined
+def _split(tree: Tree, start: int, end: int) -> int:
+    """Partition entries about the middle of the axis along which they are most spread out."""
+    entries = tree.entries
+    least, most = ONES * FAR, ONES * -FAR
+    for index in range(start, end):
+        twice_centre = entries[index].lower + entries[index].upper
+        least, most = lowest(least, twice_centre), highest(most, twice_centre)
+    axis = largest_axis(most - least)
+    middle, cut = (least + most)[axis] * 0.5, start
+    for index in range(start, end):
+        if (entries[index].lower + entries[index].upper)[axis] < middle:
+            copy(tree.spare, entries[cut])
+            copy(entries[cut], entries[index])
+            copy(entries[index], tree.spare)
+            cut += 1
+    return cut if start < cut < end else (start + end) // 2
+
+
+@inlined
+def _make_room(tree: Tree, lower: Vec3, upper: Vec3) -> int:
+    """Go down where the boxes grow least, and return an empty place there."""
+    index = ROOT
+    while True:
+        node = tree.nodes[index]
+        grown = highest(node.upper, upper) - lowest(node.lower, lower)
+        growth = _area(grown) - _area(node.upper - node.lower)
+        best, free = -1, -1
+        for each in range(LANES):
+            if node.children[each] == EMPTY:
+                free = each
+            elif best < 0 or lane(growth, each) < lane(growth, best):
+                best = each
+        if best >= 0 and node.children[best] > 0:
+            index = node.children[best]
+        elif free >= 0:
+            return index * LANES + free
+        else:  # the leaf moves down into a new node, which it will share with the newcomer
+            leaf, shared = node.children[best], _new_node(tree)
+            leaf_lower, leaf_upper = lane(node.lower, best), lane(node.upper, best)
+            _fill(tree, index * LANES + best, shared, leaf_lower, leaf_upper)
+            _fill(tree, shared * LANES, leaf, leaf_lower, leaf_upper)
+            return shared * LANES + 1
+
+
+@inlined
+def _area(size: Vec3) -> float:
+    return size.x * size.y + size.y * size.z + size.z * size.x
+
+
+@routine
+def _new_node(tree: Tree) -> int:
+    node = tree.nodes[tree.node_count]
+    node.lower, node.upper = widened(ONES * FAR), widened(ONES * -FAR)
+    for each in range(LANES):
+        node.children[each] = EMPTY
+    tree.node_count += 1
+    return tree.node_count - 1
+
+
+@routine
+def _fill(tree: Tree, place: int, child: int, lower: Vec3, upper: Vec3) -> None:
+    node, index = tree.nodes[place // LANES], place % LANES
+    node.lower, node.upper = with_lane(node.lower, index, lower), with_lane(node.upper, index, upper)
+    node.children[index] = child
+    if child < 0:
+        tree.places[-child] = place + 1
+    elif child > 0:
+        tree.nodes[child].place = place

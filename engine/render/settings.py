@@ -1,0 +1,21 @@
+"""What a game may choose about drawing."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from ..maths.domains import Checked, Integer, Positive, Switch
+
+
+@dataclass(frozen=True)
+class RenderSettings(Checked):
+    """Give these to `default_installers` or `RenderInstaller`."""
+
+    shadows: Switch = True
+    antialiasing: Annotated[int, Integer(0, 16)] = 4
+    """Samples for each pixel; 0 is off. A driver that cannot do as many does what it can."""
+    shadow_map_size: Annotated[int, Integer(64, 8192)] = 2048
+    """Texels along each side of the sun's shadow map."""
+    shadow_distance: Positive = 80.0
+    """Metres of the view, from the nearest thing in it, over which the shadow map is spread."""
+    vsync: Switch = True
+    """Whether a window waits for the screen before it shows a frame."""

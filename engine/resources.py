@@ -1,0 +1,86 @@
+"""Objects that systems share, found by their type."""
+
+import inspect
+from collections.abc import Callable
+from types import NoneType, UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
+
+from .errors import InvalidValueError, PipelineError, UnknownNameError, suggest
+
+T = TypeVar("T")
+
+_EMPTY = inspect.Parameter.empty
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+
+
+class Resources:
+    def __init__(self) -> None:
+        self.by_type: dict[type, Any] = {}
+        self.in_snapshots: dict[type, Any] = {}
+
+    def add(self, resource: Any, snapshot: bool) -> None:
+        if isinstance(resource, type):
+            name = resource.__name__
+            raise InvalidValueError(f"add_resource takes an object, such as {name}(), not a class")
+        if type(resource) in self.by_type:
+            raise InvalidValueError(f"There is a {type(resource).__name__} resource already.")
+        self.by_type[type(resource)] = resource
+        if snapshot:
+            self.in_snapshots[type(resource)] = resource
+
+    def get(self, cls: type[T]) -> T:
+        if (resource := self.find(cls)) is None:
+            name = getattr(cls, "__name__", cls)
+            raise UnknownNameError(f"There is no {name} resource. Add one with app.add_resource.")
+        return resource
+
+    def find(self, hint: Any) -> Any:
+        """The resource of this type, or else the first of a type derived from it, or `None`."""
+        if isinstance(hint, str):  # a postponed annotation that names a local class
+            name = hint.removesuffix(" | None").rpartition(".")[2]
+            return next((r for cls, r in self.by_type.items() if cls.__name__ == name), None)
+        if get_origin(hint) in (UnionType, Union):
+            return self.find(next(arg for arg in get_args(hint) if arg is not NoneType))
+        if hint in self.by_type:
+            return self.by_type[hint]
+        if not isinstance(hint, type) or hint is object:
+            return None
+        return next((r for cls, r in self.by_type.items() if hint in cls.__mro__), None)
+
+    def arguments_for(
+        self, function: Callable[..., Any], owner: str, takes_dt: bool = False
+    ) -> tuple[str | None, dict[str, Any]]:
+        """The name of the function's `dt` parameter, if any, and a resource for each other one."""
+        dt, arguments = None, {}
+        for index, parameter in enumerate(_parameters(function)):
+            name, hint = parameter.name, parameter.annotation
+            if takes_dt and (name == "dt" or (index == 0 and hint in (_EMPTY, float, "float"))):
+                dt = name
+            elif hint is not _EMPTY and (resource := self.find(hint)) is not None:
+                arguments[name] = resource
+            elif parameter.default is _EMPTY:
+                raise PipelineError(self._complaint(owner, name, hint))
+        return dt, arguments
+
+    def _complaint(self, owner: str, parameter: str, hint: Any) -> str:
+        if hint is _EMPTY:
+            return (
+                f'{owner}: the parameter "{parameter}" needs a type annotation, '
+                "because resources arrive by their type."
+            )
+        name = getattr(hint, "__name__", hint)
+        similar = suggest(name, (cls.__name__ for cls in self.by_type))
+        return (
+            f'{owner} needs a {name} for "{parameter}", but there is no such resource. '
+            f"Add it with app.add_resource, or use the installer that does.{similar}"
+        )
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    try:
+        signature = inspect.signature(function, eval_str=True)
+    except NameError:
+        signature = inspect.signature(function)
+    except ValueError:  # some built-in functions have no signature
+        return []
+    return [each for each in signature.parameters.values() if each.kind not in _VARIADIC]

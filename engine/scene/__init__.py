@@ -1,0 +1,1 @@
+"""Scene files: `document` reads them into templates, and `stage` turns those into entities."""

@@ -1,0 +1,128 @@
+"""From templates to the components of each entity, without touching the world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from yaml import Node
+
+from ..ecs.transform import Transform
+from ..errors import InvalidValueError, SceneError, suggest
+from ..maths import Vec3
+from .nodes import Faults, fault
+from .template import Part, Template
+from .values import construct
+
+MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
+
+
+@dataclass(slots=True)
+class Member:
+    entity: int
+    template: Template
+    parent: Member | None
+    name: str | None  # among its siblings
+    offset: Vec3 | None  # in a grid
+    descendants: dict[str, Member] = field(default_factory=dict)  # by their path from here
+    components: dict[type, Any] = field(default_factory=dict)
+
+
+class Cast:
+    """The entities that some templates will become. They get their ids in the order written."""
+
+    def __init__(self, first_id: int, existing: Mapping[str, int], faults: Faults) -> None:
+        self.members: list[Member] = []
+        self.named: dict[str, Member] = {}
+        self._first_id, self._existing, self._faults = first_id, existing, faults
+
+    def add(self, template: Template, name: str | None = None) -> None:
+        if len(self.members) + template.size() > MOST_ENTITIES:
+            raise fault(template.node, f"This makes more than {MOST_ENTITIES:,} entities.")
+        self._add(template, None, name)
+
+    def _add(self, template: Template, parent: Member | None, name: str | None = None) -> None:
+        name = name or (template.name and template.name.value)
+        for index, offset in enumerate(_offsets(template)):
+            own_name = f"{name}[{index}]" if name and template.grid else name
+            member = Member(self._first_id + len(self.members), template, parent, own_name, offset)
+            self.members.append(member)
+            if own_name:
+                self._announce(member, own_name)
+            for child in template.children:
+                self._add(child, member)
+
+    def _announce(self, member: Member, path: str) -> None:
+        """Make it known to each ancestor, and to the world if all of them have names."""
+        node, ancestor = member.template.name or member.template.node, member.parent
+        while True:
+            scope = self.named if ancestor is None else ancestor.descendants
+            if (other := scope.setdefault(path, member)) is not member:
+                mark = other.template.node.start_mark
+                where = f"the first at {mark.name}:{mark.line + 1}"
+                raise fault(node, f'There are two entities named "{path}", {where}.')
+            if ancestor is None and path in self._existing:
+                raise fault(node, f'The world has an entity named "{path}" already.')
+            if ancestor is None or ancestor.name is None:
+                return
+            path, ancestor = f"{ancestor.name}/{path}", ancestor.parent
+
+    def make_components(self) -> None:
+        for member in self.members:
+            parts, node = member.template.parts, member.template.node
+
+            def resolve(reference: Node, member: Member = member) -> int:
+                return self._resolve(reference, member)
+
+            if Transform not in parts:
+                parts = {Transform: Part(node, {})} | parts
+            for cls, part in parts.items():
+                if part.values is None:
+                    continue
+                try:
+                    component = construct(part.node, cls, part.values, resolve)
+                    if cls is Transform:
+                        _place(component, member, part.node)
+                    member.components[cls] = component
+                except SceneError as error:
+                    self._faults.add(error)
+
+    def _resolve(self, reference: Node, member: Member) -> int:
+        """Look among its siblings, then its own descendants, then ever further out."""
+        scopes, ancestor = [], member.parent
+        while ancestor is not None:
+            scopes.append(ancestor.descendants)
+            ancestor = ancestor.parent
+        scopes.append(self.named)
+        scopes.insert(1, member.descendants)
+        name = reference.value
+        for scope in scopes:
+            if name in scope:
+                return scope[name].entity
+        if name in self._existing:
+            return self._existing[name]
+        known = (known for scope in (*scopes, self._existing) for known in scope)
+        raise fault(reference, f'There is no entity named "{name}".{suggest(name, known)}')
+
+
+def _offsets(template: Template) -> Iterator[Vec3 | None]:
+    if template.grid is None:
+        yield None
+        return
+    spacing = Vec3(*template.grid.spacing)
+    for z, y, x in product(*map(range, reversed(template.grid.count))):
+        yield spacing * (x, y, z)
+
+
+def _place(transform: Transform, member: Member, node: Node) -> None:
+    if member.parent is not None:
+        if transform.parent is not None:
+            raise fault(node, "An entity under `children` cannot be given another parent.")
+        transform.parent = member.parent.entity
+    if member.offset is not None:
+        try:
+            transform.position += member.offset
+        except InvalidValueError as error:
+            raise fault(node, f"The grid reaches too far: {error}") from None

@@ -1,0 +1,88 @@
+"""A scene file together with all that it includes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from yaml import Node
+
+from ..ecs.domains import FilePath
+from ..maths.domains import Domain, Integer
+from ..physics.settings import GRAVITY
+from .nodes import DEEPEST, Faults, entries, fault, items, known_entries, match, read_file
+from .template import Template, read_template, read_templates
+from .values import read_value
+
+FORMAT = 1
+SECTIONS = ("format", "include", "settings", "prefabs", "entities")
+# An app that lacks the installer for a setting ignores it, so that any scene opens in any app.
+SETTINGS: dict[str, Domain] = {"gravity": GRAVITY}
+
+
+class Document:
+    def __init__(self, path: Path, faults: Faults) -> None:
+        self.settings: dict[str, Any] = {}
+        self.prefabs: dict[str, Template] = {}
+        self.entities: list[Template] = []
+        self._faults = faults
+        self._seen: set[Path] = set()
+        with faults.noting():
+            self._read(path, None, ())
+
+    def _read(self, path: Path, included_at: Node | None, trail: tuple[Path, ...]) -> None:
+        """Included files come first, so the including file's settings win."""
+        root, faults = read_file(path, included_at), self._faults
+        identity = path.resolve()
+        if included_at and (identity in trail or len(trail) > DEEPEST):
+            names = " -> ".join(file.name for file in (*trail, identity))
+            raise fault(included_at, f"Includes form a cycle, or go too deep: {names}.")
+        if identity in self._seen:  # two files may include the same third
+            return
+        self._seen.add(identity)
+        _check_format(root)
+        sections = {
+            name: value
+            for name, (_, value) in known_entries(root, "A scene", SECTIONS, "section", faults).items()
+        }
+        if "include" in sections:
+            for node in items(sections["include"], "include"):
+                with faults.noting():
+                    self._read(read_value(node, FilePath(), "include"), node, (*trail, identity))
+        for name, read in (
+            ("settings", self._read_settings),
+            ("prefabs", self._read_prefabs),
+            ("entities", self._read_entities),
+        ):
+            if name in sections:
+                with faults.noting():
+                    read(sections[name])
+
+    def _read_settings(self, node: Node) -> None:
+        given = known_entries(node, "settings", SETTINGS, "field", self._faults)
+        for name, (_, value) in given.items():
+            with self._faults.noting():
+                self.settings[name] = read_value(value, SETTINGS[name], name)
+
+    def _read_prefabs(self, node: Node) -> None:
+        for name, (key, value) in entries(node, "prefabs").items():
+            with self._faults.noting():
+                if name in self.prefabs:
+                    other = self.prefabs[name].node.start_mark.name
+                    raise fault(key, f'The prefab "{name}" is defined in {other} already.')
+                self.prefabs[name] = prefab = read_template(value, self._faults, "A prefab")
+                if prefab.name or prefab.grid:
+                    raise fault(key, "A prefab has no name or grid: give those where it is used.")
+
+    def _read_entities(self, node: Node) -> None:
+        self.entities += read_templates(node, "entities", self._faults)
+
+
+def _check_format(root: Node) -> None:
+    """First of all, because nothing else in a file of another format can be trusted."""
+    sections = entries(root, "A scene")
+    if (key := match("format", sections)) is None:
+        raise fault(root, f"A scene must state its format: add the line `format: {FORMAT}`.")
+    node = sections[key][1]
+    if (version := read_value(node, Integer(1), "format")) > FORMAT:
+        raise fault(node, f"This scene has format {version}, but this Gambol reads only {FORMAT}.")

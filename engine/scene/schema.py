@@ -1,0 +1,119 @@
+"""The JSON Schema of scene files, for editors to complete and check them with."""
+
+import inspect
+from typing import Any
+
+from ..ecs.component import component_class, component_names, parameters_of
+from ..ecs.domains import Choice, Colors, EntityId, Entries, FilePath, Items, Record, Text, Variant
+from ..maths.domains import FINITE, FRACTION, LARGEST, Direction, Domain, Flag, Integer, Number
+from ..maths.domains import Optional, Rotation, Vector
+from .document import FORMAT, SETTINGS
+from .template import Grid
+
+Schema = dict[str, Any]
+
+
+def scene_schema() -> Schema:
+    """It covers the built-in components, and every `@component` defined so far."""
+    definitions: Schema = {}
+    entity: Schema = {"$ref": "#/$defs/entity"}
+    entities = _or_empty({"type": "array", "items": entity})
+    keys = {"name": {"type": "string"}, "prefab": {"type": "string"}, "children": entities}
+    keys["grid"] = _record(Grid, definitions)
+    for name in sorted(component_names()):
+        if cls := component_class(name):  # nothing is required, because a prefab may give it
+            keys[name] = _or_empty(_fields(cls, definitions))
+    settings = {name: _of(domain, definitions) for name, domain in SETTINGS.items()}
+    sections = {
+        "format": {"const": FORMAT},
+        "include": _or_empty({"type": "array", "items": {"type": "string"}}),
+        "settings": _or_empty(_object(settings)),
+        "prefabs": _or_empty({"type": "object", "additionalProperties": entity}),
+        "entities": entities,
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Gambol scene",
+        **_object(sections),
+        "required": ["format"],
+        "$defs": {"entity": _object(keys)} | definitions,
+    }
+
+
+def _object(properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _or_empty(schema: Schema) -> Schema:
+    return schema | {"type": [schema["type"], "null"]}
+
+
+def _fields(cls: type, definitions: Schema) -> Schema:
+    fields = {name: _of(each.domain, definitions) for name, each in parameters_of(cls).items()}
+    summary = " ".join((inspect.getdoc(cls) or "").split("\n\n")[0].split())
+    return {"description": summary} | _object(fields)
+
+
+def _record(cls: type, definitions: Schema, kind: str | None = None) -> Schema:
+    """A reference to the class's definition, so that a class may contain itself."""
+    key = f"{cls.__name__}.{kind}" if kind else cls.__name__
+    if key not in definitions:
+        definitions[key] = {}
+        schema = _fields(cls, definitions)
+        schema["required"] = [name for name, each in parameters_of(cls).items() if each.required]
+        if kind:
+            schema["properties"]["type"] = {"const": kind}
+            schema["required"].append("type")
+        definitions[key] = schema
+    return {"$ref": f"#/$defs/{key}"}
+
+
+def _numbers(each: Number, least: int, most: int) -> Schema:
+    return {"type": "array", "items": _number(each), "minItems": least, "maxItems": most}
+
+
+def _number(domain: Number) -> Schema:
+    schema: Schema = {"type": "number"}
+    if domain.low > -LARGEST:
+        schema["exclusiveMinimum" if domain.above_low else "minimum"] = domain.low
+    if domain.high < LARGEST:
+        schema["maximum"] = domain.high
+    return schema
+
+
+def _of(domain: Domain, definitions: Schema) -> Schema:
+    match domain:
+        case Optional():
+            return {"anyOf": [_of(domain.inner, definitions), {"type": "null"}]}
+        case Number():
+            return _number(domain)
+        case EntityId() | Text() | FilePath():
+            return {"type": "string"}
+        case Integer():
+            return {"type": "integer", "minimum": domain.low, "maximum": domain.high}
+        case Flag():
+            return {"type": "boolean"}
+        case Vector():
+            full = _numbers(domain.each, domain.size, domain.size)
+            return {"anyOf": [full, _number(domain.each)]} if domain.uniform else full
+        case Direction():
+            return _numbers(FINITE, 3, 3)
+        case Rotation():
+            return _numbers(FINITE, 4, 4)
+        case Colors():
+            return {"anyOf": [{"type": "string"}, _numbers(FRACTION, 3, 4)]}
+        case Choice():
+            return {"enum": [*domain.options, *map(str.upper, domain.options)]}
+        case Record():
+            return _record(domain.cls, definitions)
+        case Variant():
+            return {"oneOf": [_record(c, definitions, kind) for kind, c in domain.classes.items()]}
+        case Items(any_length=True):
+            return {"type": "array", "items": _of(domain.domains[0], definitions)}
+        case Items():
+            each, count = [_of(item, definitions) for item in domain.domains], len(domain.domains)
+            return {"type": "array", "prefixItems": each, "minItems": count, "maxItems": count}
+        case Entries():
+            return {"type": "object", "additionalProperties": _of(domain.values, definitions)}
+        case _:
+            return {}

@@ -1,0 +1,104 @@
+"""Puts scenes and prefabs into an app's world, whole or not at all."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..ecs.domains import TEXT
+from ..ecs.store import Store
+from ..ecs.transform import Transform
+from ..errors import InvalidValueError, UnknownNameError, suggest
+from .cast import Cast
+from .document import Document
+from .nodes import Faults, fault
+from .template import Part, Prefabs, Template
+
+
+class Stage:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._prefabs: dict[str, Template] = {}
+        self.setters: dict[str, Callable[[Any], None]] = {}  # installers add one for a setting
+
+    def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidValueError(f"load_scene takes a path, not {path!r}")
+        with _without_garbage_collection():
+            faults = Faults()
+            document = Document(Path(path), faults)
+            prefabs, cast = Prefabs(self._prefabs, document.prefabs), self._new_cast(faults)
+            for name, prefab in document.prefabs.items():
+                with faults.noting():
+                    prefabs.named(name, prefab.node)
+            for template in document.entities:
+                with faults.noting():
+                    cast.add(prefabs.apply(template))
+            names = self._bring_on(cast, faults)
+        self._prefabs = prefabs.complete
+        for name, value in document.settings.items():
+            if name in self.setters:
+                self.setters[name](value)
+        return names
+
+    def spawn(self, prefab: str, pose: dict[str, Any], name: str | None) -> int:
+        if TEXT.check(prefab, "prefab") not in self._prefabs:
+            raise UnknownNameError(f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}')
+        if name is not None and TEXT.check(name, "name") in self._living_names():
+            raise InvalidValueError(f'There is an entity named "{name}" already.')
+        Transform(**pose)  # a bad value is the caller's fault, and not the scene file's
+        template, faults = self._prefabs[prefab], Faults()
+        posed = Template(template.node, parts={Transform: Part(template.node, pose)})
+        cast = self._new_cast(faults)
+        cast.add(template.under(posed), name)
+        self._bring_on(cast, faults)
+        return cast.members[0].entity
+
+    def _living_names(self) -> dict[str, int]:
+        """The name of an entity that has been deleted, but not yet cleared, is free again."""
+        names, dead = self._store.names, self._store.world.dead
+        return {n: entity for n, entity in names.items() if entity not in dead} if dead else names
+
+    def _new_cast(self, faults: Faults) -> Cast:
+        return Cast(self._store.world.next_id, self._living_names(), faults)
+
+    def _bring_on(self, cast: Cast, faults: Faults) -> dict[str, int]:
+        cast.make_components()
+        faults.raise_if_any()
+        store, world, first_id = self._store, self._store.world, self._store.world.next_id
+        names = {name: member.entity for name, member in cast.named.items()}
+        shadowed = {name: store.names[name] for name in names if name in store.names}
+        try:
+            for member in cast.members:  # all of them first: a parent may come after its child
+                world.entities.add_empty(member.entity)
+            for name, entity in names.items():
+                store.set_name(entity, name)
+            for member in cast.members:
+                try:
+                    world.entities[member.entity].add_all(member.components)
+                except InvalidValueError as error:
+                    faults.add(fault(member.template.node, str(error)))
+            faults.raise_if_any()
+        except BaseException:
+            for member in reversed(cast.members):  # so rows come free in the order they were in
+                del world.entities[member.entity]
+            store.names |= shadowed
+            raise
+        world.set_next_id(first_id + len(cast.members))
+        return names
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Loading makes many objects and no garbage, so collections would only double its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

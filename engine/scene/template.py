@@ -1,0 +1,154 @@
+"""An entity or prefab as a scene file describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import prod
+from typing import Annotated, Any, NamedTuple
+
+from yaml import Node
+
+from ..ecs.component import component_class, component_names
+from ..ecs.transform import POSITION
+from ..errors import InvalidValueError, SceneError, suggest
+from ..maths import Vec3, VectorLike
+from ..maths.domains import Checked
+from .nodes import DEEPEST, Faults, entries, fault, given_twice, items, match, text
+from .values import construct, no_entities, read_fields
+
+KEYWORDS = ("name", "prefab", "grid", "children")
+
+
+@dataclass(frozen=True)
+class Grid(Checked):
+    """Copies of an entity in rows along x, then y, then z, starting at its position."""
+
+    count: tuple[int, int, int]
+    spacing: Annotated[VectorLike, POSITION] = Vec3(1.0, 1.0, 1.0)  # noqa: RUF009 (immutable)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if min(self.count) < 1:
+            raise InvalidValueError(f"Grid.count must be at least 1 each way, not {[*self.count]}")
+
+
+class Part(NamedTuple):
+    """A component's arguments, and the place to blame if they do not fit together."""
+
+    node: Node
+    values: dict[str, Any] | None  # None after a fault, so that it causes no further ones
+
+    def under(self, top: Part, cls: type) -> Part:
+        if self.values is None or top.values is None:
+            return Part(top.node, None)
+        supersedes = getattr(cls, "_supersedes", {})
+        void = {name for given in top.values for name in supersedes.get(given, ())}
+        return Part(top.node, {n: v for n, v in self.values.items() if n not in void} | top.values)
+
+
+@dataclass
+class Template:
+    node: Node
+    name: Node | None = None
+    prefab: Node | None = None
+    grid: Grid | None = None
+    parts: dict[type, Part] = field(default_factory=dict)
+    children: list[Template] = field(default_factory=list)
+
+    def size(self) -> int:
+        """How many entities it makes."""
+        return (prod(self.grid.count) if self.grid else 1) * (1 + sum(map(Template.size, self.children)))
+
+    def under(self, top: Template) -> Template:
+        """This template with another laid over it, field by field and child by child."""
+        parts = dict(self.parts)
+        for cls, part in top.parts.items():
+            parts[cls] = parts[cls].under(part, cls) if cls in parts else part
+        children = list(self.children)
+        places = {child.name.value: i for i, child in enumerate(children) if child.name}
+        for child in top.children:
+            if child.name and (place := places.pop(child.name.value, None)) is not None:
+                children[place] = children[place].under(child)
+            else:
+                children.append(child)
+        return Template(top.node, top.name, None, top.grid or self.grid, parts, children)
+
+
+def read_template(node: Node, faults: Faults, what: str = "An entity", depth: int = 0) -> Template:
+    if depth > DEEPEST:
+        raise fault(node, f"Children contain themselves, or are nested more than {DEEPEST} deep.")
+    template, seen = Template(node), {}
+    for given, (key, value) in entries(node, what).items():
+        try:
+            meaning = given if given in KEYWORDS else _meaning(key)
+            if seen.setdefault(meaning, key) is not key:
+                raise given_twice(key, seen[meaning])
+            if isinstance(meaning, type):
+                template.parts[meaning] = Part(key, None)  # in case reading fails
+                template.parts[meaning] = Part(key, read_fields(value, meaning))
+            elif meaning == "grid":
+                template.grid = construct(value, Grid, read_fields(value, Grid), no_entities)
+            elif meaning == "children":
+                template.children = read_templates(value, "children", faults, depth + 1)
+            elif text(value, meaning):
+                setattr(template, meaning, value)
+        except SceneError as error:
+            faults.add(error)
+    return template
+
+
+def read_templates(node: Node, what: str, faults: Faults, depth: int = 0) -> list[Template]:
+    templates = []
+    for item in items(node, what):
+        try:
+            templates.append(read_template(item, faults, depth=depth))
+        except SceneError as error:
+            if depth:  # or a cycle would be explored in every way there is
+                raise
+            faults.add(error)
+    return templates
+
+
+def _meaning(key: Node) -> type | str:
+    """The component class or the keyword that a key of an entity stands for."""
+    try:
+        if cls := component_class(key.value):
+            return cls
+        valid = [*KEYWORDS, *component_names()]
+        if name := match(key.value, valid):
+            return component_class(name) or name
+    except InvalidValueError as error:
+        raise fault(key, str(error)) from None
+    hint = suggest(key.value, valid)
+    if not hint.endswith("?"):
+        hint = " A game's own needs @component, and `gambol` commands need --game to find it."
+    raise fault(key, f'There is no component "{key.value}".{hint}')
+
+
+class Prefabs:
+    """Lays templates over the prefabs that they name."""
+
+    def __init__(self, known: Mapping[str, Template], new: Mapping[str, Template]) -> None:
+        self.complete = {name: prefab for name, prefab in known.items() if name not in new}
+        self._new = new
+
+    def apply(self, template: Template, trail: tuple[str, ...] = ()) -> Template:
+        if template.children:
+            children = [self.apply(child, trail) for child in template.children]
+            template = replace(template, children=children)
+        if template.prefab is None:
+            return template
+        return self.named(template.prefab.value, template.prefab, trail).under(template)
+
+    def named(self, name: str, asker: Node, trail: tuple[str, ...] = ()) -> Template:
+        if name not in self.complete:
+            if name not in self._new:
+                hint = suggest(name, [*self.complete, *self._new])
+                raise fault(asker, f'There is no prefab "{name}".{hint}')
+            if name in trail:
+                raise fault(asker, f"Prefabs form a cycle: {' -> '.join((*trail, name))}.")
+            if len(trail) > DEEPEST:
+                raise fault(asker, f"Prefabs are nested more than {DEEPEST} deep.")
+            self.complete[name] = self.apply(self._new[name], (*trail, name))
+        return self.complete[name]

@@ -1,0 +1,191 @@
+"""Turns a node into a value of a field's domain."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from ..ecs.component import parameters_of
+from ..ecs.domains import ANYTHING, Choice, Colors, EntityId, Entries, FilePath, Items, Record
+from ..ecs.domains import Text, Variant
+from ..errors import InvalidValueError, SceneError, suggest
+from ..maths.domains import Domain, Flag, Integer, Optional
+from .nodes import DEEPEST, UNQUOTED_COLOUR, Faults, describe, entries, fault, is_null, items
+from .nodes import known_entries, match, refuse_tags, text
+
+Resolve = Callable[[Node], int]  # finds the entity that a node names
+
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A value that is made anew for each entity, because it is mutable or refers to an entity."""
+
+    make: Callable[[Resolve], Any]
+
+
+def made(value: Any, resolve: Resolve) -> Any:
+    return value.make(resolve) if type(value) is Recipe else value
+
+
+def read_value(node: Node, domain: Domain, label: str, depth: int = 0) -> Any:
+    """The value, or a `Recipe` for it."""
+    refuse_tags(node)
+    if depth > DEEPEST:
+        raise fault(node, f"{label} contains itself, or is nested more than {DEEPEST} deep.")
+    if isinstance(domain, Optional):
+        return None if is_null(node) else read_value(node, domain.inner, label, depth)
+    if reader := _READERS.get(type(domain)):
+        return reader(node, domain, label, depth + 1)
+    try:
+        return domain.convert(_plain(node, domain))
+    except InvalidValueError as error:
+        raise fault(node, f"{label}: {error}") from None
+    except (TypeError, ValueError, KeyError, OverflowError):
+        complaint = domain.complaint(label, describe(node))
+        raise fault(node, f"{complaint}.{_hint(node, domain)}") from None
+
+
+def read_fields(node: Node, cls: type, depth: int = 0, extra: tuple[str, ...] = ()) -> dict[str, Any]:
+    """The arguments that a mapping gives for a class."""
+    faults, parameters, values = Faults(), parameters_of(cls), {}
+    valid = (*parameters, *extra) if extra else parameters
+    for name, (_, value) in known_entries(node, cls.__name__, valid, "field", faults).items():
+        try:
+            if name in parameters:
+                label = f"{cls.__name__}.{name}"
+                values[name] = read_value(value, parameters[name].domain, label, depth)
+        except SceneError as error:
+            faults.add(error)
+    faults.raise_if_any()
+    return values
+
+
+def construct(node: Node, cls: type, values: dict[str, Any], resolve: Resolve) -> Any:
+    arguments = {name: made(value, resolve) for name, value in values.items()}
+    try:
+        return cls(**arguments)
+    except Exception as error:  # a game's own `__post_init__` may raise anything
+        for name, parameter in parameters_of(cls).items():
+            if parameter.required and name not in values:
+                raise fault(node, f'{cls.__name__} needs the field "{name}".') from None
+        prefix = "" if isinstance(error, InvalidValueError) else f"{cls.__name__}: "
+        raise fault(node, f"{prefix}{error}") from error
+
+
+def _plain(node: Node, domain: Domain) -> Any:
+    """What the domain's own `convert` expects."""
+    if isinstance(node, SequenceNode):
+        return [_number(item.value) for item in node.value]
+    if not isinstance(node, ScalarNode) or is_null(node):
+        raise TypeError
+    if isinstance(domain, Flag):
+        return _FLAGS[node.value.lower()]
+    if isinstance(domain, Integer):
+        return _integer(node.value)
+    if isinstance(domain, FilePath):
+        return Path(node.start_mark.name).parent / node.value.replace("\\", "/")
+    return node.value if isinstance(domain, Text | Choice | Colors) else _number(node.value)
+
+
+def _number(written: str) -> float:
+    try:
+        return float(written)
+    except ValueError:
+        return float(re.sub(r"\.(?=inf$)", "", written.lower()))
+
+
+def _integer(written: str) -> int:
+    return int(written, 0 if written.lower().lstrip("+-").startswith(("0x", "0b")) else 10)
+
+
+def _hint(node: Node, domain: Domain) -> str:
+    if isinstance(domain, Colors) and is_null(node):
+        return f" {UNQUOTED_COLOUR}"
+    if isinstance(node, ScalarNode) and re.fullmatch(r"-?\d+,\d+", node.value):
+        return " Write decimals with a point, not a comma."
+    return suggest(node.value, domain.options) if isinstance(domain, Choice) else ""
+
+
+def _read_entity(node: Node, domain: EntityId, label: str, depth: int) -> Recipe:
+    if not isinstance(node, ScalarNode) or is_null(node):
+        raise fault(node, f"{label} must be an entity's name, not {describe(node)}.")
+    return Recipe(lambda resolve: resolve(node))
+
+
+def _read_record(node: Node, cls: type, depth: int, extra: tuple[str, ...] = ()) -> Any:
+    values = read_fields(node, cls, depth, extra)
+    recipe = Recipe(lambda resolve: construct(node, cls, values, resolve))
+    frozen = cls.__dataclass_params__.frozen  # pyright: ignore[reportAttributeAccessIssue]
+    shareable = frozen and Recipe not in map(type, values.values())
+    return recipe.make(no_entities) if shareable else recipe
+
+
+def _read_variant(node: Node, domain: Variant, label: str, depth: int) -> Any:
+    given = entries(node, label) if isinstance(node, MappingNode) else {}
+    if (key := match("type", given)) is None:
+        example = f"{{type: {next(iter(domain.classes))}}}"
+        raise fault(node, f'{label} needs a "type", as in {example}.{suggest("", domain.classes)}')
+    kind = given[key][1]
+    if (name := match(text(kind, f"{label}'s type"), domain.classes)) is None:
+        hint = suggest(kind.value, domain.classes)
+        raise fault(kind, f'{label} has no type "{kind.value}".{hint}')
+    return _read_record(node, domain.classes[name], depth, extra=("type",))
+
+
+def _read_items(node: Node, domain: Items, label: str, depth: int) -> Recipe:
+    nodes = items(node, label)
+    domains = domain.domains * len(nodes) if domain.any_length else domain.domains
+    if len(domains) != len(nodes):
+        raise fault(node, f"{label} must have {len(domains)} items, not {len(nodes)}.")
+    values = [read_value(*pair, label, depth) for pair in zip(nodes, domains, strict=True)]
+    return Recipe(lambda resolve: domain.container(made(value, resolve) for value in values))
+
+
+def _read_entries(node: Node, domain: Entries, label: str, depth: int) -> Recipe:
+    pairs = [
+        (
+            key.value if domain.keys is ANYTHING else read_value(key, domain.keys, label, depth),
+            read_value(value, domain.values, label, depth),
+        )
+        for key, value in entries(node, label).values()
+    ]
+    return Recipe(lambda resolve: {made(k, resolve): made(v, resolve) for k, v in pairs})
+
+
+def _read_anything(node: Node, domain: Domain, label: str, depth: int) -> Any:
+    """A field without a type that we know reads as JSON would."""
+    if isinstance(node, SequenceNode):
+        return _read_items(node, Items(list, (ANYTHING,)), label, depth)
+    if isinstance(node, MappingNode):
+        return _read_entries(node, Entries(ANYTHING, ANYTHING), label, depth)
+    if is_null(node):
+        return None
+    if isinstance(node, ScalarNode) and not node.style:
+        if node.value.lower() in ("true", "false"):
+            return _FLAGS[node.value.lower()]
+        for convert in (_integer, float) if re.search(r"\d", node.value) else ():
+            with suppress(ValueError):
+                return convert(node.value)
+    return node.value
+
+
+def no_entities(node: Node) -> int:
+    raise fault(node, "An entity cannot be named here.")
+
+
+_READERS: dict[type, Callable[[Node, Any, str, int], Any]] = {
+    Domain: _read_anything,
+    EntityId: _read_entity,
+    Record: lambda node, domain, label, depth: _read_record(node, domain.cls, depth),
+    Variant: _read_variant,
+    Items: _read_items,
+    Entries: _read_entries,
+}

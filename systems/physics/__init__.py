@@ -1,0 +1,1 @@
+"""Connects `Transform`, `RigidBody` and `Collider` to the physics engine."""
