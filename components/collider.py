@@ -34,7 +34,9 @@ class Material(Checked):
 
 class _WholeMaterial(Field[Material, Material]):
     def get(self, handle: Collider) -> Material:
-        return Material(handle.density, handle.friction, handle.restitution, handle.rolling_resistance)
+        return Material(
+            handle.density, handle.friction, handle.restitution, handle.rolling_resistance
+        )
 
     def set(self, handle: Collider, value: Material) -> None:
         for name, part in asdict(value).items():
@@ -89,7 +91,9 @@ class Collider(Handle):
         material: Material | None = None,
     ) -> None:
         self.shape = shape
-        self._give(material=material, collision_layer=collision_layer, collision_mask=collision_mask)
+        self._give(
+            material=material, collision_layer=collision_layer, collision_mask=collision_mask
+        )
         surface = {"friction": friction, "restitution": restitution}
         surface |= {"density": density, "rolling_resistance": rolling_resistance}
         for name, value in surface.items():

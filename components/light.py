@@ -5,7 +5,8 @@ from enum import Enum
 from typing import Annotated
 
 from ..engine.ecs.component import Guarded, built_in
-from ..engine.ecs.domains import COLOR, Choice, ColorLike
+from ..engine.ecs.domains import COLOR, Choice
+from ..engine.maths.color import ColorLike
 from ..engine.maths.domains import NotNegative, Positive, Switch
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.ecs.component import built_in
-from ..engine.ecs.domains import COLOR, Color, ColorLike, ImagePath
+from ..engine.ecs.domains import COLOR, ImagePath
 from ..engine.ecs.handle import Column, Handle
 from ..engine.ecs.table import Table
 from ..engine.maths import Vec2, VectorLike
+from ..engine.maths.color import Color, ColorLike
 from ..engine.maths.domains import FLAG, Integer, Optional, Vector
 from ..engine.maths.shapes import Shape
 from ..engine.render.texture_ids import NO_TEXTURE, texture_id

@@ -14,8 +14,16 @@ from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, Transform
 from ..engine.errors import GambolError, InvalidValueError
 from ..engine.kernel.scene_graph import NOBODY, REPLACED
 from ..engine.maths import Quat, Vec3, VectorLike
-from ..engine.maths.domains import FLAG, POSITIVE, ROTATION, VECTOR, Domain, Number, Optional
-from ..engine.maths.domains import Vector
+from ..engine.maths.domains import (
+    FLAG,
+    POSITIVE,
+    ROTATION,
+    VECTOR,
+    Domain,
+    Number,
+    Optional,
+    Vector,
+)
 from ..engine.physics.columns import DISTURBED, REWEIGHED
 from ..engine.physics.mass import HEAVIEST, LIGHTEST
 
@@ -195,7 +203,9 @@ class RigidBody(Handle):
         The pose is like a `Transform`'s: relative to the parent, if it has one.
         """
         if not self.kinematic:
-            raise GambolError("move_to is for a kinematic body. Set transform.position to teleport.")
+            raise GambolError(
+                "move_to is for a kinematic body. Set transform.position to teleport."
+            )
         position = POSITION.check(position, "position")
         rotation = self._pose()[1] if rotation is None else ROTATION.check(rotation, "rotation")
         self._target_position, self._target_rotation, self._has_target = position, rotation, True

@@ -4,7 +4,14 @@ from .app import App
 from .clock import Time
 from .ecs.component import component
 from .ecs.domains import Entity
-from .errors import GambolError, GraphicsError, InvalidValueError, PipelineError, SceneError, UnknownNameError
+from .errors import (
+    GambolError,
+    GraphicsError,
+    InvalidValueError,
+    PipelineError,
+    SceneError,
+    UnknownNameError,
+)
 from .input import Input
 from .maths import Quat, Vec2, Vec3
 from .physics.settings import PhysicsSettings

@@ -22,7 +22,7 @@ from .ecs.store import Store
 from .errors import GambolError, InvalidValueError, UnknownNameError
 from .events import Events
 from .input import Input
-from .kernel.jit import Kernel, precompile
+from .kernel.jit import KernelList, precompile
 from .maths import VectorLike
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
 from .physics.world import PhysicsWorld
@@ -80,7 +80,6 @@ class App:
         """Skips `FIXED`, and gives the other phases a `dt` of zero."""
         self._time_scale = 1.0
         self._quitting = self._in_frame = False
-        self._kernels: list[Kernel] = []
 
         self._store = Store(self.time)
         self._world_before = esper.current_world
@@ -89,7 +88,7 @@ class App:
         self._stage = Stage(self._store)
         self._resources = Resources()
         self._pipeline = Pipeline(self._resources)
-        for resource in self, self.events, self._store, self._stage, window:
+        for resource in self, self.events, self._store, self._stage, window, KernelList():
             self.add_resource(resource, snapshot=False)
         for resource in self.time, self.input, self.rng:
             self.add_resource(resource)
@@ -229,6 +228,11 @@ class App:
     # Running
 
     @property
+    def size(self) -> tuple[int, int]:
+        """The picture's width and height in pixels, which follow the window."""
+        return (self._resources.find(Display) or self.resource(WindowRequest)).size
+
+    @property
     def time_scale(self) -> float:
         """Game seconds in each real second."""
         return self._time_scale
@@ -238,8 +242,8 @@ class App:
         self._time_scale = Number(0, 1000).check(scale, "time_scale")
 
     def precompile(self) -> None:
-        """Load all kernels now, and not at their first use. A window does this as it opens."""
-        precompile(self._kernels)
+        """Load all kernels now, and not at their first use. `run` does this before it starts."""
+        precompile(self.resource(KernelList))
 
     def step(self, frames: int = 1, dt: float | None = None) -> None:
         """Run whole frames without waiting. By default each holds exactly one fixed step."""

@@ -31,6 +31,11 @@ class WindowRequest:
 class Display(ABC):
     @property
     @abstractmethod
+    def size(self) -> tuple[int, int]:
+        """Of the picture, in pixels."""
+
+    @property
+    @abstractmethod
     def is_open(self) -> bool:
         """Whether there is a window."""
 

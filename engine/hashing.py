@@ -21,7 +21,9 @@ class Hasher:
     """Hashes by content. Addresses, and the order of sets and dictionaries, play no part."""
 
     def __init__(self, stand_ins: dict[int, Any]) -> None:
-        self._stand_ins = stand_ins  # by id: what to hash in place of an object that is hashed apart
+        self._stand_ins = (
+            stand_ins  # by id: what to hash in place of an object that is hashed apart
+        )
         self._enclosing: dict[int, int] = {}
 
     def digest(self, value: Any) -> bytes:

@@ -1,29 +1,45 @@
-"""The installers that define the frame."""
+"""The installers that make up the default frame."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Annotated
 
-from ..engine import App, Phase, PhysicsSettings, PhysicsWorld, RenderSettings
-from ..engine.ecs.store import Store
-from ..engine.physics import world as physics_world
-from ..engine.scene.stage import Stage
-from ..systems.physics.step import PhysicsStepSystem
-from ..systems.physics.source import ColumnSource
+from ..engine import App, Phase, PhysicsSettings, RenderSettings
+from ..engine.app import Installer
+from ..engine.ecs.domains import Record
+from ..engine.maths.domains import Checked
+from ..systems import InputSystem, OrbitCameraSystem, PhysicsStepSystem, WorldRenderSystem
+from ..systems.physics.setup import add_physics_world
+from ..systems.render.setup import add_screen
+
+_PHYSICS, _RENDER = PhysicsSettings(), RenderSettings()
 
 
 @dataclass(frozen=True)
-class PhysicsInstaller:
+class PhysicsInstaller(Checked):
     """Simulates bodies and colliders, and provides `app.physics`."""
 
-    settings: PhysicsSettings = field(default_factory=PhysicsSettings)
+    settings: Annotated[PhysicsSettings, Record(PhysicsSettings)] = _PHYSICS
 
     def install(self, app: App) -> None:
-        store = app.resource(Store)
-        source = ColumnSource(store)
-        physics = app.add_resource(PhysicsWorld(source, self.settings, app.time.fixed_dt))
-        store.refreshers.append(lambda mass_only: (not mass_only or source.mass_is_stale()) and physics._absorb())
-        app.resource(Stage).setters["gravity"] = lambda value: setattr(physics, "gravity", value)
-        app._kernels += physics_world.KERNELS
+        add_physics_world(app, self.settings)
         app.add_system(PhysicsStepSystem, Phase.FIXED)
 
-def default_installers(physics=PhysicsSettings()):
-    return [PhysicsInstaller(physics)]
+
+@dataclass(frozen=True)
+class RenderInstaller(Checked):
+    """Opens the window, reads its input and draws the world. It also provides screenshots."""
+
+    settings: Annotated[RenderSettings, Record(RenderSettings)] = _RENDER
+
+    def install(self, app: App) -> None:
+        add_screen(app, self.settings)
+        app.add_system(InputSystem, Phase.INPUT)
+        app.add_system(OrbitCameraSystem, Phase.VISUAL)
+        app.add_system(WorldRenderSystem, Phase.RENDER)
+
+
+def default_installers(
+    physics: PhysicsSettings = _PHYSICS, *, render: RenderSettings = _RENDER
+) -> list[Installer]:
+    """All the built-in installers: `App(*default_installers(), my_installer)`."""
+    return [PhysicsInstaller(physics), RenderInstaller(render)]

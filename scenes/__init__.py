@@ -1,0 +1,1 @@
+"""The scene files, prefabs and textures that ship."""

@@ -10,8 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import GambolError, InvalidValueError, suggest
-from ..maths.domains import FINITE, FRACTION, UNIT_TOLERANCE, Integer, Number, Optional, Rotation
-from ..maths.domains import Vector
+from ..maths.domains import (
+    FINITE,
+    FRACTION,
+    UNIT_TOLERANCE,
+    Integer,
+    Number,
+    Optional,
+    Rotation,
+    Vector,
+)
 from .domains import Colors
 from .handle import Column, Handle
 from .store import Store
@@ -100,7 +108,9 @@ class OpenColumn:
             changed &= same_entity & table.arrays[STATUS][rows].astype(bool)
         if not self.is_view:
             picked: Any = slice(None) if changed.all() else np.flatnonzero(changed)
-            _as_items(table.arrays[self.column.name])[indices[picked]] = _as_items(self.array)[picked]
+            _as_items(table.arrays[self.column.name])[indices[picked]] = _as_items(self.array)[
+                picked
+            ]
         self.column.written(table, rows, changed, self.original)
 
     def roll_back(self) -> None:
@@ -149,13 +159,19 @@ class ColumnSet:
 
     def __getattr__(self, name: str) -> NDArray[Any]:
         if self._open is None:
-            raise GambolError("Columns can be used only inside their `with app.columns(...)` block.")
+            raise GambolError(
+                "Columns can be used only inside their `with app.columns(...)` block."
+            )
         if name not in self._open:
             cls = self._table.cls
             column = getattr(cls, name, None)
             if not isinstance(column, Column) or column.dtype == object:
-                arrays = [n for n, c in cls._columns.items() if hasattr(cls, n) and c.dtype != object]
-                raise AttributeError(f'{cls.__name__} has no column "{name}".{suggest(name, arrays)}')
+                arrays = [
+                    n for n, c in cls._columns.items() if hasattr(cls, n) and c.dtype != object
+                ]
+                raise AttributeError(
+                    f'{cls.__name__} has no column "{name}".{suggest(name, arrays)}'
+                )
             self._open[name] = OpenColumn(self._table, column, self._selection)
             self._table.store.open_columns.append(self._open[name])
         return self._open[name].array

@@ -103,7 +103,9 @@ def parameters_of(cls: type) -> dict[str, Parameter]:
             }
         else:
             assert issubclass(cls, Handle)
-            _parameters[cls] = {n: Parameter(f.domain, n in cls._required) for n, f in cls._fields.items()}
+            _parameters[cls] = {
+                n: Parameter(f.domain, n in cls._required) for n, f in cls._fields.items()
+            }
     return _parameters[cls]
 
 
@@ -147,4 +149,6 @@ def _with_columns(cls: Any) -> type:
         namespace[name] = Column(Optional(domain) if domain is ENTITY else domain)
     namespace |= {"__slots__": (), "__qualname__": cls.__qualname__}
     bases = tuple(base for base in cls.__bases__ if base is not object)
-    return type(cls)(cls.__name__, bases if issubclass(cls, Handle) else (*bases, Handle), namespace)
+    return type(cls)(
+        cls.__name__, bases if issubclass(cls, Handle) else (*bases, Handle), namespace
+    )

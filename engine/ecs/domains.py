@@ -13,12 +13,23 @@ from enum import Enum
 from math import inf
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from ..errors import InvalidValueError
 from ..maths import Quat, Vec2, Vec3
-from ..maths.domains import FLAG, FRACTION, ROTATION, VECTOR, Domain, Integer, Number, Optional
-from ..maths.domains import Vector, numbers
+from ..maths.color import Color
+from ..maths.domains import (
+    FLAG,
+    FRACTION,
+    ROTATION,
+    VECTOR,
+    Domain,
+    Integer,
+    Number,
+    Optional,
+    Vector,
+    numbers,
+)
 
 
 class EntityId(Integer):
@@ -28,18 +39,6 @@ class EntityId(Integer):
 ENTITY = EntityId(1)
 Entity = Annotated[int, ENTITY]
 """An entity's id. A field with this annotation takes an entity's name in a scene file."""
-
-
-class Color(NamedTuple):
-    """sRGB and opacity, each from 0 to 1."""
-
-    r: float
-    g: float
-    b: float
-    a: float = 1.0
-
-
-ColorLike = str | Sequence[float]
 
 
 class Colors(Domain):

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maths import Quat, Vec2, Vec3
+from ..maths.color import Color
 from ..maths.domains import Domain, Flag, Integer, Number, Optional, Rotation, Vector
-from .domains import Color, Colors, EntityId
+from .domains import Colors, EntityId
 from .table import CHANGES, Rows, Table
 
 Get = TypeVar("Get")

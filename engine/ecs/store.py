@@ -86,7 +86,9 @@ class Store:
         for part in path.split("."):
             kind = kind.struct.fields[part]
         for name in kind.struct.fields:
-            block.bind(f"{path}.{name}", source.arrays[name if name in source.arrays else f".{name}"])
+            block.bind(
+                f"{path}.{name}", source.arrays[name if name in source.arrays else f".{name}"]
+            )
 
     def bind_graph(self, block: Block) -> None:
         """Fill in a struct's `graph: SceneGraph`, except for its row count."""

@@ -51,7 +51,9 @@ class _Eased(Column[Get, Set]):
         if table.store.time._in_fixed_step:
             gliding = changed & ~table.arrays["simulated"][rows]
             previous, starting = table.arrays[self.previous], gliding & ~eases[rows]
-            previous[rows] = old if starting.all() else np.where(starting[:, None], old, previous[rows])
+            previous[rows] = (
+                old if starting.all() else np.where(starting[:, None], old, previous[rows])
+            )
             eases[rows] = (eases[rows] & ~changed) | gliding
             table.store.any_eases = True
         elif table.store.any_eases:

@@ -53,7 +53,9 @@ def _work(waiting: deque[Kernel], results: SimpleQueue[_Result]) -> None:
     try:
         with (
             tempfile.TemporaryFile() as log,
-            subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment) as child,
+            subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=log, env=environment
+            ) as child,
             suppress(IndexError),  # the queue is empty
         ):
             assert child.stdin is not None and child.stdout is not None

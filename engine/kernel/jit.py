@@ -67,6 +67,10 @@ class Kernel:
         return self._call(*args)
 
 
+class KernelList(list[Kernel]):
+    """The kernels that an app's installers may need."""
+
+
 def inlined(function: F) -> F:
     """Compile a small function into each of its callers."""
     return cast(F, Routine(function, inline=True))

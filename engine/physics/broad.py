@@ -4,8 +4,22 @@ from ..kernel.jit import inlined, kernel, routine
 from ..kernel.lanes import absolute, highest, lowest
 from ..kernel.lists import collect, sort
 from ..kernel.scene_graph import NOBODY, pose_under
-from ..kernel.vec import AXES, ONES, ZERO, apply, axes_of, below, compose, cross, dot, largest
-from ..kernel.vec import length, reach, turn, undone
+from ..kernel.vec import (
+    AXES,
+    ONES,
+    ZERO,
+    apply,
+    axes_of,
+    below,
+    compose,
+    cross,
+    dot,
+    largest,
+    length,
+    reach,
+    turn,
+    undone,
+)
 from ..maths import Vec3
 from ..maths.shapes import BOX, CAPSULE, NO_SHAPE, PLANE, SPHERE
 from . import tree
@@ -46,8 +60,9 @@ def _predict(world: World, row: int) -> None:
         _aim(world, row)
     linear = columns.velocity[row] + columns.push[row] * body.inverse_mass
     angular = columns.angular_velocity[row] + apply(body.inverse_inertia, columns.twist[row])
-    travel = within_limit(linear, world.max_speed) * world.dt
-    spin = within_limit(angular, world.max_angular_speed) * world.dt
+    horizon = world.dt + world.dt / world.substeps  # the solver's last pass looks a sub-step ahead
+    travel = within_limit(linear, world.max_speed) * horizon
+    spin = within_limit(angular, world.max_angular_speed) * horizon
     member = body.first_collider
     while member != NOBODY:
         collider = world.colliders[member]

@@ -3,8 +3,15 @@
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.layout import clear, eight_flags
 from ..kernel.lists import collect
-from ..kernel.scene_graph import NOBODY, PRESENT, REPLACED, Pose, next_in_family, pose_under
-from ..kernel.scene_graph import scaled_dimensions
+from ..kernel.scene_graph import (
+    NOBODY,
+    PRESENT,
+    REPLACED,
+    Pose,
+    next_in_family,
+    pose_under,
+    scaled_dimensions,
+)
 from ..kernel.vec import NO_TURN, ZERO, length, turn
 from ..maths.shapes import BOX, NO_SHAPE, PLANE
 from . import tree
@@ -72,7 +79,6 @@ def _update_body(world: World, row: int) -> None:
     if kind != body.kind or columns.changes[row] & REPLACED:
         wake(world, row)  # or it would leave a hole in its island's ring
         clear(body)
-        clear(world.motions[row])
         body.kind, world.awake[row], columns.sleeping[row] = kind, kind != STATIC, False
         columns.changes[row] |= REPLACED
     if columns.changes[row] & (REPLACED | REWEIGHED):

@@ -69,7 +69,9 @@ def _follow_up(world: World, row: int, old_origin: Vec3, old_rotation: Quat) -> 
         parent = pose_under(world.graph, links.parent[row], NOBODY)
         into_parent, scale = undone(parent.rotation), highest(parent.scale, ONES * SMALLEST_EXTENT)
         shift = turn(into_parent, body.origin - old_origin) / scale
-        change = compose(compose(into_parent, body.rotation), undone(compose(into_parent, old_rotation)))
+        change = compose(
+            compose(into_parent, body.rotation), undone(compose(into_parent, old_rotation))
+        )
         transforms.position[row] = transforms.previous_position[row] + shift
         transforms.rotation[row] = turned(compose(change, transforms.previous_rotation[row]), ZERO)
     if columns.has_target[row]:

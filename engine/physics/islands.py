@@ -1,6 +1,7 @@
 """Bodies that touch fall asleep together, once all of them have been at rest for a while."""
 
 from ..kernel.jit import inlined, routine
+from ..kernel.layout import clear
 from ..kernel.scene_graph import NOBODY
 from ..kernel.vec import ZERO
 from .contacts import NO_EDGE
@@ -33,10 +34,11 @@ def put_islands_to_sleep(world: World) -> None:
 @routine
 def stop(world: World, row: int) -> None:
     """Take a body out of the simulation until it is woken."""
-    motion, columns = world.motions[row], world.body_columns
+    columns = world.body_columns
     world.awake[row] = 0
     columns.velocity[row] = columns.angular_velocity[row] = ZERO
-    motion.linear = motion.angular = motion.shift = motion.turn = ZERO
+    clear(world.motions[row])
+    clear(world.drives[row])
     member = world.bodies[row].first_collider
     while member != NOBODY:
         collider = world.colliders[member]

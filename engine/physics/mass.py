@@ -5,8 +5,23 @@ from math import pi
 from ..kernel.jit import inlined, routine
 from ..kernel.lanes import highest
 from ..kernel.scene_graph import NOBODY, next_in_family
-from ..kernel.vec import ONES, ZERO, ZERO_TENSOR, Sym3, axes_of, clamp, dot, inverted, largest
-from ..kernel.vec import length, plus, projected, same, times, transposed
+from ..kernel.vec import (
+    ONES,
+    ZERO,
+    ZERO_TENSOR,
+    Sym3,
+    axes_of,
+    clamp,
+    dot,
+    inverted,
+    largest,
+    length,
+    plus,
+    projected,
+    same,
+    times,
+    transposed,
+)
 from ..maths import Vec3
 from ..maths.shapes import BOX, NO_SHAPE, PLANE
 from .state import DYNAMIC, Body, Collider, World
@@ -72,10 +87,14 @@ def _gyration(world: World, body: Body, total: float) -> Sym3:
         if collider.kind != PLANE:
             arm = collider.own_position - body.centre
             body.radius = max(body.radius, length(arm) + collider.size)
-            own = projected(Sym3(_moments(collider), ZERO), transposed(axes_of(collider.own_rotation)))
+            own = projected(
+                Sym3(_moments(collider), ZERO), transposed(axes_of(collider.own_rotation))
+            )
             products = Vec3(arm.y * arm.z, arm.z * arm.x, arm.x * arm.y)
             parallel_axis = Sym3(dot(arm, arm) - arm * arm, -products)
-            gyration = plus(gyration, times(plus(own, parallel_axis), _mass_of(world, member) / total))
+            gyration = plus(
+                gyration, times(plus(own, parallel_axis), _mass_of(world, member) / total)
+            )
         member = collider.next_collider
     return gyration
 

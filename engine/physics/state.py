@@ -96,6 +96,7 @@ class Contact(Struct):  # exists for as long as the padded boxes of two collider
     body_b: int
     count: int  # points in use
     colour: int
+    lively: bool  # whether the pair has moved enough for its points to be found anew in this step
     slack: float  # m that the pair may move from this pose before the points must be found again
     offset: Vec3  # b's pose in a's frame when they were found
     rotation: Quat

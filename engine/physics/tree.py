@@ -7,8 +7,17 @@ are quick and wear the tree out, so it is built anew once enough of them have ad
 from typing import Annotated
 
 from ..kernel.jit import inlined, routine
-from ..kernel.lanes import LANES, WideVec3, highest, lane, lane_bits, lowest, lowest_bit, widened
-from ..kernel.lanes import with_lane
+from ..kernel.lanes import (
+    LANES,
+    WideVec3,
+    highest,
+    lane,
+    lane_bits,
+    lowest,
+    lowest_bit,
+    widened,
+    with_lane,
+)
 from ..kernel.layout import Array, Indices, Struct, Table, copy
 from ..kernel.vec import ONES, below, largest_axis
 from ..maths import Vec3
@@ -199,7 +208,10 @@ def _new_node(tree: Tree) -> int:
 @routine
 def _fill(tree: Tree, place: int, child: int, lower: Vec3, upper: Vec3) -> None:
     node, index = tree.nodes[place // LANES], place % LANES
-    node.lower, node.upper = with_lane(node.lower, index, lower), with_lane(node.upper, index, upper)
+    node.lower, node.upper = (
+        with_lane(node.lower, index, lower),
+        with_lane(node.upper, index, upper),
+    )
     node.children[index] = child
     if child < 0:
         tree.places[-child] = place + 1

@@ -13,9 +13,9 @@ class RenderSettings(Checked):
     shadows: Switch = True
     antialiasing: Annotated[int, Integer(0, 16)] = 4
     """Samples for each pixel; 0 is off. A driver that cannot do as many does what it can."""
-    shadow_map_size: Annotated[int, Integer(64, 8192)] = 2048
-    """Texels along each side of the sun's shadow map."""
+    shadow_map_size: Annotated[int, Integer(64, 4096)] = 2048
+    """Texels along each side of each of the sun's shadow maps, of which there are up to three."""
     shadow_distance: Positive = 80.0
-    """Metres of the view, from the nearest thing in it, over which the shadow map is spread."""
+    """Metres from the camera up to which a large scene has shadows. A small one always has."""
     vsync: Switch = True
     """Whether a window waits for the screen before it shows a frame."""

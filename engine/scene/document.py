@@ -43,7 +43,9 @@ class Document:
         _check_format(root)
         sections = {
             name: value
-            for name, (_, value) in known_entries(root, "A scene", SECTIONS, "section", faults).items()
+            for name, (_, value) in known_entries(
+                root, "A scene", SECTIONS, "section", faults
+            ).items()
         }
         if "include" in sections:
             for node in items(sections["include"], "include"):

@@ -20,7 +20,9 @@ from ..errors import SceneError, suggest
 DEEPEST = 64  # levels of nesting; also what stops an alias that contains itself
 _MOST_FAULTS = 50  # more are nearly always echoes of the first
 _NULLS = ("", "~", "null", "Null", "NULL")
-_PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")}
+_PLAIN_TAGS = {
+    f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")
+}
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -58,8 +60,12 @@ def read_file(path: Path, included_at: Node | None = None) -> Node:
     except (OSError, ValueError) as error:
         reason = f"cannot read {path}: {getattr(error, 'strerror', error)}."
         if isinstance(error, FileNotFoundError) and path.parent.is_dir():
-            reason += suggest(path.name, (file.name for file in path.parent.glob(f"*{path.suffix}")))
-        raise fault(included_at, reason) if included_at else SceneError(f"{path}:1:1: {reason}") from None
+            reason += suggest(
+                path.name, (file.name for file in path.parent.glob(f"*{path.suffix}"))
+            )
+        raise (
+            fault(included_at, reason) if included_at else SceneError(f"{path}:1:1: {reason}")
+        ) from None
     stream = io.BytesIO(content)
     stream.name = str(path)
     try:

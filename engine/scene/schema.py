@@ -5,8 +5,19 @@ from typing import Any
 
 from ..ecs.component import component_class, component_names, parameters_of
 from ..ecs.domains import Choice, Colors, EntityId, Entries, FilePath, Items, Record, Text, Variant
-from ..maths.domains import FINITE, FRACTION, LARGEST, Direction, Domain, Flag, Integer, Number
-from ..maths.domains import Optional, Rotation, Vector
+from ..maths.domains import (
+    FINITE,
+    FRACTION,
+    LARGEST,
+    Direction,
+    Domain,
+    Flag,
+    Integer,
+    Number,
+    Optional,
+    Rotation,
+    Vector,
+)
 from .document import FORMAT, SETTINGS
 from .template import Grid
 

@@ -47,7 +47,9 @@ class Stage:
 
     def spawn(self, prefab: str, pose: dict[str, Any], name: str | None) -> int:
         if TEXT.check(prefab, "prefab") not in self._prefabs:
-            raise UnknownNameError(f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}')
+            raise UnknownNameError(
+                f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}'
+            )
         if name is not None and TEXT.check(name, "name") in self._living_names():
             raise InvalidValueError(f'There is an entity named "{name}" already.')
         Transform(**pose)  # a bad value is the caller's fault, and not the scene file's

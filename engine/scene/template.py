@@ -58,7 +58,9 @@ class Template:
 
     def size(self) -> int:
         """How many entities it makes."""
-        return (prod(self.grid.count) if self.grid else 1) * (1 + sum(map(Template.size, self.children)))
+        return (prod(self.grid.count) if self.grid else 1) * (
+            1 + sum(map(Template.size, self.children))
+        )
 
     def under(self, top: Template) -> Template:
         """This template with another laid over it, field by field and child by child."""

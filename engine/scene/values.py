@@ -12,12 +12,34 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..ecs.component import parameters_of
-from ..ecs.domains import ANYTHING, Choice, Colors, EntityId, Entries, FilePath, Items, Record
-from ..ecs.domains import Text, Variant
+from ..ecs.domains import (
+    ANYTHING,
+    Choice,
+    Colors,
+    EntityId,
+    Entries,
+    FilePath,
+    Items,
+    Record,
+    Text,
+    Variant,
+)
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths.domains import Domain, Flag, Integer, Optional
-from .nodes import DEEPEST, UNQUOTED_COLOUR, Faults, describe, entries, fault, is_null, items
-from .nodes import known_entries, match, refuse_tags, text
+from .nodes import (
+    DEEPEST,
+    UNQUOTED_COLOUR,
+    Faults,
+    describe,
+    entries,
+    fault,
+    is_null,
+    items,
+    known_entries,
+    match,
+    refuse_tags,
+    text,
+)
 
 Resolve = Callable[[Node], int]  # finds the entity that a node names
 
@@ -53,7 +75,9 @@ def read_value(node: Node, domain: Domain, label: str, depth: int = 0) -> Any:
         raise fault(node, f"{complaint}.{_hint(node, domain)}") from None
 
 
-def read_fields(node: Node, cls: type, depth: int = 0, extra: tuple[str, ...] = ()) -> dict[str, Any]:
+def read_fields(
+    node: Node, cls: type, depth: int = 0, extra: tuple[str, ...] = ()
+) -> dict[str, Any]:
     """The arguments that a mapping gives for a class."""
     faults, parameters, values = Faults(), parameters_of(cls), {}
     valid = (*parameters, *extra) if extra else parameters

@@ -1,0 +1,1 @@
+"""Moves cameras, and decides which one shows the world."""

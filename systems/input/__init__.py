@@ -1,0 +1,1 @@
+"""Brings the player's input into the frame."""

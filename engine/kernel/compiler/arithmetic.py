@@ -61,7 +61,9 @@ def _intrinsic(name: str) -> Emit:
     def emit(builder: Any, x: Any) -> Any:
         suffix = "f32" if x.type == F32 else f"v{lanes.LANES}f32"
         kind = ir.FunctionType(x.type, [x.type])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name + suffix), [x])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, name + suffix), [x]
+        )
 
     return emit
 
@@ -98,7 +100,14 @@ _define(_intrinsic("llvm.sqrt."), lanes.sqrt)
 _define(_intrinsic("llvm.fabs."), abs, lanes.absolute)
 _define_extreme("<", min, lanes.lowest)
 _define_extreme(">", max, lanes.highest)
-for _comparison in {"<": op.lt, "<=": op.le, ">": op.gt, ">=": op.ge, "==": op.eq, "!=": op.ne}.items():
+for _comparison in {
+    "<": op.lt,
+    "<=": op.le,
+    ">": op.gt,
+    ">=": op.ge,
+    "==": op.eq,
+    "!=": op.ne,
+}.items():
     _define_comparison(*_comparison)
 
 

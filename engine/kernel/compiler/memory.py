@@ -12,8 +12,23 @@ from .. import layout
 from ..jit import CHECKED
 from ..lanes import LANES
 from ..layout import QUAD, Group, Kind, Record, Run, Scalar, Struct
-from .primitives import BOOL, F32, FLOAT, I8, I32, I64, INT, LOWERING, NOTHING, TYPING, VECTOR, WIDE
-from .primitives import REGISTRY, primitive, shuffle
+from .primitives import (
+    BOOL,
+    F32,
+    FLOAT,
+    I8,
+    I32,
+    I64,
+    INT,
+    LOWERING,
+    NOTHING,
+    REGISTRY,
+    TYPING,
+    VECTOR,
+    WIDE,
+    primitive,
+    shuffle,
+)
 
 POINTER = I8.as_pointer()
 OUT_OF_RANGE = 2  # our status code; Numba's calling convention hands it up through every caller
@@ -124,7 +139,9 @@ def _load_span(builder: Any, places: list[Any], kind: Run, name: str) -> Any:
     text = POINTER(None)
     if CHECKED:
         text = LOWERING.insert_const_string(builder.module, f"an index into {name} is out of range")
-    return cgutils.make_anonymous_struct(builder, [cgutils.pack_array(builder, places), length, text])
+    return cgutils.make_anonymous_struct(
+        builder, [cgutils.pack_array(builder, places), length, text]
+    )
 
 
 def _store(builder: Any, places: list[Any], kind: Kind, value: Any, given: Any) -> None:

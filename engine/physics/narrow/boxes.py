@@ -1,10 +1,24 @@
 """Two boxes: separating axes, then one face clipped to another, or two edges that cross."""
 
 from ...kernel.jit import inlined, routine
-from ...kernel.lanes import absolute
+from ...kernel.lanes import absolute, lowest
 from ...kernel.layout import Array
-from ...kernel.vec import AXES, ZERO, Mat3, clamp, cross, dot, largest_axis, length, reach, rotate
-from ...kernel.vec import sign, signs, transposed, unrotate
+from ...kernel.vec import (
+    AXES,
+    ZERO,
+    Mat3,
+    clamp,
+    cross,
+    dot,
+    largest_axis,
+    length,
+    reach,
+    rotate,
+    sign,
+    signs,
+    transposed,
+    unrotate,
+)
 from ...maths import Vec3
 from .manifold import MOST_POINTS, Manifold, add_spot
 from .plane import face_against
@@ -12,13 +26,16 @@ from .plane import face_against
 _PREFERENCE = 0.002  # of b's size, by which an axis must beat an earlier one, so ties hold still
 _PARALLEL = 0.01  # sine below which two edges give no axis
 _DISTINCT = 1e-4  # of b's size squared: the least area or squared distance that adds a point
+_GRAZE = 0.01  # of b's least half extent: an overlap that is no more than a contact's own give
+_ACROSS = 0.1  # cosine below which a face counts as lying across the normal
 _TILT = Vec3(0.003, 0.005, 0.007)  # picks the same corner of a level face every time
 
 
 @routine
 def box_box(
-    manifold: Manifold, half_a: Vec3, at: Vec3, axes: Mat3, half_b: Vec3, margin: float
+    manifold: Manifold, half_a: Vec3, at: Vec3, axes: Mat3, half_b: Vec3, path: Vec3, margin: float
 ) -> float:
+    """`path` is how far b is about to move."""
     back = transposed(axes)  # a's axes and position, seen from b
     back_at = -unrotate(axes, at)
     gaps_a = absolute(at) - half_a - reach(axes, half_b)
@@ -30,7 +47,7 @@ def box_box(
         gap, manifold.normal = gaps_b[face_b], axes[face_b] * -sign(back_at[face_b])
     else:
         gap, manifold.normal = gaps_a[face_a], AXES[face_a] * sign(at[face_a])
-    if gap > margin:
+    if gap > margin or _grazes(gaps_a, half_b, at, path, manifold.normal):
         return gap
 
     edge_a, edge_b, to_beat = -1, -1, gap + preference
@@ -56,6 +73,22 @@ def box_box(
     else:
         _clip_to_face(manifold, half_a, at, axes, half_b, face_a, margin)
     return gap
+
+
+@inlined
+def _grazes(gaps: Vec3, half_b: Vec3, at: Vec3, path: Vec3, normal: Vec3) -> bool:
+    """Whether b all but clears a side of a that lies across the normal, and will stay clear.
+
+    Such boxes meet only along an edge, like diagonal neighbours in a wall, or a crate and the next
+    tile of a flush floor. A contact there would jam the wall and trip the crate.
+    """
+    coming = lowest(gaps, gaps + path * signs(at)) + _GRAZE * min(half_b.x, min(half_b.y, half_b.z))
+    facing = absolute(normal)
+    return (
+        ((coming.x > 0.0) & (facing.x < _ACROSS))
+        | ((coming.y > 0.0) & (facing.y < _ACROSS))
+        | ((coming.z > 0.0) & (facing.z < _ACROSS))
+    )
 
 
 @inlined

@@ -3,8 +3,19 @@
 from ...kernel.jit import inlined, kernel, routine
 from ...kernel.layout import copy
 from ...kernel.lists import collect
-from ...kernel.vec import ZERO, Mat3, axes_of, compose, cross, dot, imaginary, length, turn, undone
-from ...kernel.vec import unrotate
+from ...kernel.vec import (
+    ZERO,
+    Mat3,
+    axes_of,
+    compose,
+    cross,
+    dot,
+    imaginary,
+    length,
+    turn,
+    undone,
+    unrotate,
+)
 from ...maths import Quat, Vec3
 from ...maths.shapes import BOX, PLANE, SPHERE
 from ..contacts import rounding, wake
@@ -70,7 +81,8 @@ def _update(world: World, contact: Contact) -> None:
     # were found and not from the last step, so that slow creep cannot add up unseen.
     twisted = length(imaginary(compose(undone(contact.rotation), rotation)))
     drift = length(offset - contact.offset) + 2.0 * b.swing * twisted
-    if not drift + length(travel) + swing < contact.slack:
+    contact.lively = not drift + length(travel) + swing < contact.slack
+    if contact.lively:
         _rebuild(world, contact, offset, rotation, travel, swing)
 
 
@@ -89,7 +101,7 @@ def _rebuild(
     margin = tuning.margin + swing + length(path)
     time = gap = closing = 0.0
     for rounds_left in range(tuning.sweep_iterations - 1, -1, -1):
-        gap = _find_spots(manifold, a, b, offset + path * time, axes, margin)
+        gap = _find_spots(manifold, a, b, offset + path * time, axes, path * (1.0 - time), margin)
         closing = -dot(manifold.normal, path)
         clear = gap - swing
         will_cross = tuning.arrival < clear < closing * (1.0 - time)
@@ -114,13 +126,13 @@ def _rebuild(
 
 @inlined
 def _find_spots(
-    manifold: Manifold, a: Collider, b: Collider, at: Vec3, axes: Mat3, margin: float
+    manifold: Manifold, a: Collider, b: Collider, at: Vec3, axes: Mat3, path: Vec3, margin: float
 ) -> float:
     manifold.count = 0
     if b.kind == BOX:
         if a.kind == PLANE:
             return plane_box(manifold, a.dimensions, at, axes, b.dimensions, margin)
-        return box_box(manifold, a.dimensions, at, axes, b.dimensions, margin)
+        return box_box(manifold, a.dimensions, at, axes, b.dimensions, path, margin)
     arm, radius = axes.y * b.swing, rounding(a) + rounding(b)
     if a.kind == PLANE:
         return plane_segment(manifold, a.dimensions, at, arm, radius, margin)

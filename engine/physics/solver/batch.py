@@ -33,10 +33,12 @@ class Row(Struct):
     x: Wide
     y: Wide
     mass: Wide  # the impulse that changes that speed by 1 m/s
+    give: Wide  # one over that
     impulse: Wide  # in this sub-step so far
+    proposal: Wide
     gap: Wide  # now
     first_gap: Wide  # when the step began
-    peak: Wide  # the greatest impulse of any sub-step
+    rebound: Wide  # the speed at which it is to leave, if it has just hit
 
 
 class Batch(Struct):
@@ -48,6 +50,7 @@ class Batch(Struct):
     point_count: int  # the most in any lane
     resists_rolling: bool  # in any lane
     bounces: bool
+    lively: bool
     padding: Annotated[Array[int], 6]  # keeps the lanes that follow aligned
 
     frame: WideMat3
@@ -72,4 +75,3 @@ class Batch(Struct):
 
     rolling: Wide  # m; like `grip`
     restitution: Wide
-    approach: WideVec3  # spin.x, spin.y and slip.z before gravity was added

@@ -1,16 +1,20 @@
 """The contact constraint. At each point, with s the speed at which its gap opens:
 
-    gap >= 0        impulse >= 0        impulse * (s + bias) = 0
+    impulse >= 0        s + bias >= 0        impulse * (s + bias) = 0
 
 While the gap is open, the bias lets it close within one sub-step and no further. In overlap the
 contact is a stiff, overdamped spring. `batch.py` has the Jacobian.
+
+Contacts are solved one after another, but the points of one contact all at once: each proposes the
+impulse that it would need if it were alone, and one factor scales the proposals to leave the least
+error. Taking the points in turn would load the first one most, and set a tall stack swaying.
 """
 
 from typing import NamedTuple
 
 from ...kernel.jit import inlined, routine
-from ...kernel.lanes import select, widened
-from ...kernel.vec import ZERO
+from ...kernel.lanes import lane_bits, select, widened
+from ...kernel.vec import ZERO, dot
 from ...maths import Vec3
 from ..state import World
 from .batch import Batch, Row
@@ -22,27 +26,40 @@ class Spring(NamedTuple):
     """A damped spring, integrated implicitly over one sub-step."""
 
     rate: float  # 1/s; the part of an overlap that it asks to remove in a second
-    firmness: float  # the part of the rigid impulse that it gives
+    softness: float  # how much it yields to an impulse, as a part of what the bodies themselves do
     per_substep: float  # 1/s; one over the sub-step
 
 
 @routine
-def push_apart(world: World, spring: Spring) -> None:
-    """The pass before the bodies move. It gives them the speed that removes overlap."""
+def push_apart(world: World, spring: Spring, time: float) -> None:
+    """The pass before the bodies move. It gives them the speed that removes overlap.
+
+    Only contacts that are on the move need friction here too: without it a landing would skid.
+    At rest the warm start holds, and more friction would make a heap that is jammed creep.
+    """
     fastest = world.tuning.contacts.push_speed
     for index in range(world.batch_count):
         batch = world.batches[index]
         a, b = world.motions[batch.a], world.motions[batch.b]
         pair = Pair(a.linear, a.angular, b.linear, b.angular)
         slip, spin = relative(batch, pair)
-        rock, load = rock_of(slip, spin), widened(ZERO)
+        rock, load, gain, give = rock_of(slip, spin), widened(ZERO), widened(0.0), widened(0.0)
         for point in range(batch.point_count):
             row = batch.rows[point]
             is_open = row.gap > 0.0
-            bias = select(is_open, row.gap * spring.per_substep, max(row.gap * spring.rate, -fastest))
-            rigid = row.impulse - row.mass * (opening(row, rock) + bias)
-            rock, load = _settle(batch, row, rock, load, rigid * select(is_open, 1.0, spring.firmness))
-        a.linear, a.angular, b.linear, b.angular = loaded(batch, pair, load)
+            bias = select(
+                is_open, row.gap * spring.per_substep, max(row.gap * spring.rate, -fastest)
+            )
+            compliance = select(is_open, 0.0, row.give * spring.softness)
+            error = opening(row, rock) + bias + compliance * row.impulse
+            load, gain = _propose(row, error, load, gain)
+            give += compliance * row.proposal * row.proposal
+        load = _accept(batch, load, gain, give)
+        if batch.lively:
+            pair = apply_friction(batch, pair, slip, spin, load, time)
+        else:
+            pair = loaded(batch, pair, load)
+        a.linear, a.angular, b.linear, b.angular = pair
 
 
 @routine
@@ -55,45 +72,62 @@ def relax(world: World, spring: Spring, time: float) -> None:
         moved = rock_of(shift, turn)
         pair = Pair(a.linear, a.angular, b.linear, b.angular)
         slip, spin = relative(batch, pair)
-        rock, load, pressure = rock_of(slip, spin), widened(ZERO), widened(0.0)
+        rock, load, gain = rock_of(slip, spin), widened(ZERO), widened(0.0)
         for point in range(batch.point_count):
             row = batch.rows[point]
             row.gap = row.first_gap + opening(row, moved)  # first order: no collision test needed
-            speed = opening(row, rock) + max(row.gap, 0.0) * spring.per_substep
-            rock, load = _settle(batch, row, rock, load, row.impulse - row.mass * speed)
-            row.peak = max(row.peak, row.impulse)
-            pressure += row.impulse
-        pair = apply_friction(batch, pair, slip, spin, load, pressure, time)
+            error = opening(row, rock) + max(row.gap, 0.0) * spring.per_substep
+            load, gain = _propose(row, error, load, gain)
+        load = _accept(batch, load, gain, widened(0.0))
+        if batch.bounces:
+            load = _bounce(world, batch, rock, load)
+        pair = apply_friction(batch, pair, slip, spin, load, time)
         a.linear, a.angular, b.linear, b.angular = pair
 
 
 @routine
-def bounce(world: World, batch: Batch) -> None:
-    """Send each point that hit away at its speed of approach, times the restitution.
+def _bounce(world: World, batch: Batch, rock: Vec3, load: Vec3) -> Vec3:
+    """Send each point that has hit away at its speed of approach, times the restitution.
 
-    That speed is from before gravity was added, so a ball never gains height. These impulses are
-    not kept: the next step must not start from them.
+    That is the speed with which the bodies came into this sub-step's contacts. Gravity takes its
+    share again before they move, so a ball never gains height.
     """
-    tuning = world.tuning.contacts
-    a, b = world.motions[batch.a], world.motions[batch.b]
-    pair = Pair(a.linear, a.angular, b.linear, b.angular)
-    slip, spin = relative(batch, pair)
-    rock, load = rock_of(slip, spin), widened(ZERO)
+    tuning, a, b = world.tuning.contacts, world.drives[batch.a], world.drives[batch.b]
+    slip, spin = relative(batch, Pair(a.free_linear, a.free_angular, b.free_linear, b.free_angular))
+    approach = rock_of(slip, spin)
+    # A body that is merely pressed against another, however hard, has not hit it.
+    pressing = dot(b.linear_gain - a.linear_gain, batch.frame.z)
+    any_hit = 0
     for point in range(batch.point_count):
         row = batch.rows[point]
-        hit = (row.peak > 0.0) & (opening(row, batch.approach) < -tuning.bounce_threshold)
-        row.mass, row.impulse = select(hit & (batch.restitution > 0.0), row.mass, 0.0), 0.0
-    for _ in range(tuning.bounce_iterations if batch.point_count > 1 else 1):
+        speed = opening(row, approach)
+        fast = max(speed, speed - pressing) < -tuning.bounce_threshold
+        hit = fast & (row.impulse > 0.0) & (batch.restitution > 0.0)
+        row.rebound = select(hit, -speed * batch.restitution, 0.0)
+        any_hit |= lane_bits(hit)
+    for _ in range(tuning.bounce_iterations if any_hit else 0):
+        now, more, gain = rock + rocked(batch, load), widened(ZERO), widened(0.0)
         for point in range(batch.point_count):
             row = batch.rows[point]
-            speed = opening(row, rock + batch.approach * batch.restitution)
-            rock, load = _settle(batch, row, rock, load, row.impulse - row.mass * speed)
-    a.linear, a.angular, b.linear, b.angular = loaded(batch, pair, load)
+            error = select(row.rebound > 0.0, opening(row, now) - row.rebound, 0.0)
+            more, gain = _propose(row, error, more, gain)
+        load += _accept(batch, more, gain, widened(0.0))
+    return load
 
 
 @inlined
-def _settle(batch: Batch, row: Row, rock: Vec3, load: Vec3, impulse: float) -> tuple[Vec3, Vec3]:
-    """Make `impulse` the point's total, if it pushes, and add the difference to the load."""
-    impulse = max(impulse, 0.0)
-    change, row.impulse = load_of(row, impulse - row.impulse), impulse
-    return rock + rocked(batch, change), load + change
+def _propose(row: Row, error: float, load: Vec3, gain: float) -> tuple[Vec3, float]:
+    """Add the point's proposal to the contact's load, and to the energy that this would remove."""
+    row.proposal = max(-row.mass * error, -row.impulse)  # a contact never pulls
+    return load + load_of(row, row.proposal), gain - row.proposal * error
+
+
+@inlined
+def _accept(batch: Batch, load: Vec3, gain: float, give: float) -> Vec3:
+    """An exact line search. At most the whole proposal is taken, so no impulse turns negative."""
+    cost = dot(load, rocked(batch, load)) + give
+    share = select(gain < cost, gain / cost, 1.0)
+    for point in range(batch.point_count):
+        row = batch.rows[point]
+        row.impulse += row.proposal * share
+    return load * share

@@ -8,7 +8,7 @@ Where a limit is reached, the impulse opposes what motion is left.
 """
 
 from ...kernel.jit import inlined
-from ...kernel.lanes import select, sqrt
+from ...kernel.lanes import select, sqrt, widened
 from ...kernel.vec import TINY, Sym3, clamp
 from ...maths import Vec3
 from .batch import Batch
@@ -17,9 +17,12 @@ from .pair import Pair, loaded_and_dragged
 
 @inlined
 def apply_friction(
-    batch: Batch, pair: Pair, slip: Vec3, spin: Vec3, load: Vec3, pressure: float, time: float
+    batch: Batch, pair: Pair, slip: Vec3, spin: Vec3, load: Vec3, time: float
 ) -> Pair:
     """The pair after both `load` and friction. `slip` and `spin` are from before either."""
+    pressure = widened(0.0)
+    for point in range(batch.point_count):
+        pressure += batch.rows[point].impulse
     slide, lever, turn = batch.slide, batch.lever, batch.turn
     slip_x = slip.x + slide.off.y * load.z + lever.x.x * load.x + lever.x.y * load.y
     slip_y = slip.y + slide.off.x * load.z + lever.y.x * load.x + lever.y.y * load.y

@@ -22,7 +22,9 @@ def relative(batch: Batch, pair: Pair) -> tuple[Vec3, Vec3]:
     """Slip and spin."""
     on_a = pair.linear_a + cross(pair.angular_a, batch.arm_a)
     on_b = pair.linear_b + cross(pair.angular_b, batch.arm_b)
-    return unrotate(batch.frame, on_b - on_a), unrotate(batch.frame, pair.angular_b - pair.angular_a)
+    return unrotate(batch.frame, on_b - on_a), unrotate(
+        batch.frame, pair.angular_b - pair.angular_a
+    )
 
 
 @inlined
@@ -74,7 +76,9 @@ def loaded(batch: Batch, pair: Pair, load: Vec3) -> Pair:
 
 
 @inlined
-def loaded_and_dragged(batch: Batch, pair: Pair, load: Vec3, x: float, y: float, torque: Vec3) -> Pair:
+def loaded_and_dragged(
+    batch: Batch, pair: Pair, load: Vec3, x: float, y: float, torque: Vec3
+) -> Pair:
     """After a load, a friction impulse (x, y) and a friction torque."""
     impulse, torque = Vec3(x, y, load.z), Vec3(torque.x + load.x, torque.y + load.y, torque.z)
     return pushed(batch, pair, rotate(batch.frame, impulse), rotate(batch.frame, torque))

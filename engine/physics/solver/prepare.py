@@ -2,12 +2,26 @@
 
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
-from ...kernel.vec import TINY, ZERO, Mat3, Sym3, apply, axes_of, cross, dot, perpendicular, plus
-from ...kernel.vec import projected, rotate, turn, unrotate
+from ...kernel.vec import (
+    TINY,
+    ZERO,
+    Mat3,
+    Sym3,
+    apply,
+    axes_of,
+    cross,
+    dot,
+    perpendicular,
+    plus,
+    projected,
+    rotate,
+    turn,
+    unrotate,
+)
 from ...maths import Vec3
 from ..state import World
 from .batch import UNUSED_GAP, Batch
-from .pair import Pair, load_of, loaded_and_dragged, opening, relative, rock_of, rocked
+from .pair import Pair, load_of, loaded_and_dragged, opening, rocked
 
 _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre of a patch
 
@@ -15,8 +29,9 @@ _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre
 @routine
 def prepare(world: World, batch: Batch) -> None:
     """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
-    batch.point_count = 0
+    batch.point_count, batch.lively = 0, False
     for lane in range(LANES):
+        batch.lively |= world.contacts[batch.contact[lane]].lively
         batch.point_count = max(batch.point_count, world.contacts[batch.contact[lane]].count)
     _locate(world, batch)
     _weigh(batch)
@@ -25,9 +40,9 @@ def prepare(world: World, batch: Batch) -> None:
     load = widened(ZERO)
     for index in range(batch.point_count):
         row = batch.rows[index]
-        give = opening(row, rocked(batch, load_of(row, widened(1.0))))
+        row.give = give = opening(row, rocked(batch, load_of(row, widened(1.0))))
         row.mass = select((give > 0.0) & (row.gap < 0.5 * UNUSED_GAP), 1.0 / give, 0.0)
-        row.impulse, row.peak = contact.points[index].impulse, 0.0
+        row.impulse = contact.points[index].impulse
         load += load_of(row, row.impulse)
     batch.drag_x = dot(contact.friction, batch.frame.x)
     batch.drag_y = dot(contact.friction, batch.frame.y)
@@ -35,9 +50,10 @@ def prepare(world: World, batch: Batch) -> None:
     rolls = batch.rolling > 0.0
     batch.torque = Vec3(select(rolls, torque.x, 0.0), select(rolls, torque.y, 0.0), torque.z)
     batch.resists_rolling = lane_bits(rolls) != 0
+    batch.bounces = lane_bits(batch.restitution > 0.0) != 0
 
     a, b = world.motions[batch.a], world.motions[batch.b]
-    _note_approach(world, batch, Pair(a.linear, a.angular, b.linear, b.angular))
+    _find_curve(batch, Pair(a.linear, a.angular, b.linear, b.angular))
     warm = Pair(a.shift, a.turn, b.shift, b.turn)
     warm = loaded_and_dragged(batch, warm, load, batch.drag_x, batch.drag_y, batch.torque)
     a.shift, a.turn, b.shift, b.turn = warm
@@ -57,7 +73,7 @@ def _locate(world: World, batch: Batch) -> None:
     for index in range(batch.point_count):
         point, row = contact.points[index], batch.rows[index]
         at = unrotate(frame, rotate(axes_b, point.on_b))
-        row.x, row.y, row.peak = at  # `peak` holds the height for a moment
+        row.x, row.y, row.proposal = at  # `proposal` holds the height for a moment
         row.gap = row.first_gap = height + at.z - point.level
         nearest = min(nearest, row.gap)
 
@@ -66,7 +82,7 @@ def _locate(world: World, batch: Batch) -> None:
     for index in range(batch.point_count):
         row = batch.rows[index]
         weight = _weight(world, row.gap, nearest)
-        centre += Vec3(row.x, row.y, row.peak) * weight
+        centre += Vec3(row.x, row.y, row.proposal) * weight
         total += weight
     centre *= 1.0 / total
     spread = widened(0.0)
@@ -120,15 +136,13 @@ def _response(frame: Mat3, inverse_inertia: Sym3, arm: Vec3) -> tuple[Sym3, Mat3
 
 
 @inlined
-def _note_approach(world: World, batch: Batch, pair: Pair) -> None:
-    batch.bounces = lane_bits(batch.restitution > 0.0) != 0
-    if batch.bounces:
-        slip, spin = relative(batch, pair)
-        batch.approach = rock_of(slip, spin)
+def _find_curve(batch: Batch, pair: Pair) -> None:
     # Arms are fixed for the step, so friction alone would carry a box on a turntable along the
     # tangent, and it would creep outward. The heavier body's spin tells how its surface curves.
     mass_a, mass_b = batch.inverse_mass_a, batch.inverse_mass_b
-    carrier = (pair.angular_a * mass_b + pair.angular_b * mass_a) * (1.0 / max(mass_a + mass_b, TINY))
+    carrier = (pair.angular_a * mass_b + pair.angular_b * mass_a) * (
+        1.0 / max(mass_a + mass_b, TINY)
+    )
     curve = cross(carrier, pair.linear_b - pair.linear_a)
     batch.curve_x, batch.curve_y = dot(curve, batch.frame.x), dot(curve, batch.frame.y)
 

@@ -8,7 +8,7 @@ from ...kernel.vec import ZERO, apply
 from ..bodies import within_limit
 from ..state import DONE, DYNAMIC, OUT_OF_ROOM, World
 from .colouring import deal
-from .contact import Spring, bounce, push_apart, relax
+from .contact import Spring, push_apart, relax
 from .prepare import prepare, store_impulses
 
 
@@ -18,7 +18,7 @@ def prepare_contacts(world: World) -> int:
     if not deal(world):
         return OUT_OF_ROOM
     for index in range(world.awake_count):
-        _load(world, index)
+        _load(world, world.awake_rows[index])
     for index in range(world.batch_count):
         prepare(world, world.batches[index])
     return DONE
@@ -29,24 +29,22 @@ def solve(world: World) -> None:
     substep, tuning = world.dt / world.substeps, world.tuning.contacts
     phase = tau * tuning.stiffness  # radians that the contact spring swings in a sub-step
     drag = 2.0 * tuning.damping_ratio + phase
-    spring = Spring(phase / (drag * substep), phase * drag / (1.0 + phase * drag), 1.0 / substep)
+    spring = Spring(phase / (drag * substep), 1.0 / (phase * drag), 1.0 / substep)
     for number in range(world.substeps):
         _accelerate(world, number == 0)
-        push_apart(world, spring)
+        middle = (number + 0.5) * substep  # s into the step
+        push_apart(world, spring, middle)
         _move(world, substep)
-        relax(world, spring, (number + 0.5) * substep)
+        relax(world, spring, middle)
     for index in range(world.batch_count):
-        batch = world.batches[index]
-        store_impulses(world, batch)
-        if batch.bounces:
-            bounce(world, batch)
+        store_impulses(world, world.batches[index])
 
 
 @inlined
-def _load(world: World, index: int) -> None:
+def _load(world: World, row: int) -> None:
     """Take an awake body's velocities and forces from its columns."""
-    row, columns = world.awake_rows[index], world.body_columns
-    body, motion, drive = world.bodies[row], world.motions[row], world.drives[index]
+    columns = world.body_columns
+    body, motion, drive = world.bodies[row], world.motions[row], world.drives[row]
     motion.linear = within_limit(columns.velocity[row], world.max_speed)
     motion.angular = within_limit(columns.angular_velocity[row], world.max_angular_speed)
     motion.shift = motion.turn = drive.linear_gain = drive.angular_gain = ZERO
@@ -72,7 +70,8 @@ def _accelerate(world: World, first: bool) -> None:
     over them. For the first sub-step, `prepare` has left the sum in `shift` and `turn`.
     """
     for index in range(world.awake_count):
-        motion, drive = world.motions[world.awake_rows[index]], world.drives[index]
+        row = world.awake_rows[index]
+        motion, drive = world.motions[row], world.drives[row]
         if first:
             warm_linear, warm_angular = motion.shift, motion.turn
             motion.shift = motion.turn = ZERO

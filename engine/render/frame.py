@@ -1,0 +1,79 @@
+"""What one frame is to show, apart from the meshes: the view and the lights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import radians, tan
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maths import Quat, Vec3
+from ..maths.color import Color
+
+_NEAR = 0.05  # m; nothing nearer is drawn. There is no far limit
+_ORTHO_DEPTH = 2000.0  # m that a view without perspective sees, both ahead and behind
+_SHORT_OF_INFINITY = 1 - 1e-6  # keeps the farthest points from rounding onto the far plane
+
+
+@dataclass(frozen=True)
+class View:
+    eye: Vec3
+    rotation: Quat
+    size: tuple[int, int]  # pixels
+    fov_deg: float = 60.0
+    ortho_height: float | None = None
+
+    @property
+    def half_extents(self) -> tuple[float, float]:
+        """Half the width and height that it sees; with perspective, one metre away."""
+        half = self.ortho_height / 2 if self.ortho_height else tan(radians(self.fov_deg) / 2)
+        return half * self.size[0] / self.size[1], half
+
+    @property
+    def axes(self) -> NDArray[np.float64]:
+        """Rows of right, up and back: the matrix from world axes to its own."""
+        return np.array([self.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
+
+    def to_clip(self) -> NDArray[np.float64]:
+        """From the world, with its origin moved to the eye."""
+        (width, height), matrix = self.half_extents, np.zeros((4, 4))
+        right, up, back = self.axes
+        matrix[0, :3], matrix[1, :3] = right / width, up / height
+        if self.ortho_height:
+            matrix[2, :3], matrix[3, 3] = -back / _ORTHO_DEPTH, 1
+        else:
+            matrix[2], matrix[3, :3] = (*-back * _SHORT_OF_INFINITY, -2 * _NEAR), -back
+        return matrix
+
+    def sides(self) -> NDArray[np.float64]:
+        """The four planes around it, as rows of an inward unit normal and an offset."""
+        x, y, _, w = self.to_clip()
+        planes = np.array([w + x, w - x, w + y, w - y])
+        planes /= np.linalg.norm(planes[:, :3], axis=1, keepdims=True)
+        planes[:, 3] -= planes[:, :3] @ self.eye
+        return planes
+
+
+class Sun(NamedTuple):
+    rotation: Quat  # it shines along its -Z
+    color: Color
+    intensity: float
+    shadows: bool
+
+
+class Lamp(NamedTuple):
+    position: Vec3
+    color: Color
+    intensity: float
+    range: float
+
+
+class Lighting(NamedTuple):
+    sun: Sun
+    lamps: list[Lamp]
+    zenith: Color
+    horizon: Color
+    ground: Color
+    ambient: float

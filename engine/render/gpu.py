@@ -1,0 +1,123 @@
+"""The OpenGL objects of one context, made when they are first needed."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol, TypeVar
+
+import moderngl
+import numpy as np
+
+from ..errors import GraphicsError
+from . import shaders
+from .draw_list import Draw
+from .geometry import geometry
+from .instances import LAYOUT
+from .texture_ids import texture_paths
+
+_VERTEX_LAYOUT = {"vertex": "4f", "normal": "3f", "uv": "2f"}
+_ANISOTROPY = 8.0  # keeps a floor's texture sharp into the distance
+
+
+class _Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+R = TypeVar("R", bound=_Releasable)
+
+
+class Gpu:
+    def __init__(self, context: moderngl.Context) -> None:
+        self.context = context
+        self.is_software = any(name in context.info["GL_RENDERER"] for name in ("pipe", "Software"))
+        self.has_alpha = [False]  # by texture id
+        self._owned: list[_Releasable] = []
+        self._programs: dict[Any, moderngl.Program] = {}
+        self._geometries: dict[tuple[int, int], tuple[moderngl.Buffer, ...]] = {}
+        self._arrays: dict[Any, moderngl.VertexArray] = {}
+        self._textures: dict[int, moderngl.Texture] = {}
+
+    def own(self, made: R) -> R:
+        self._owned.append(made)
+        return made
+
+    def release(self) -> None:
+        while self._owned:
+            self._owned.pop().release()
+
+    def program(self, name: str, **defines: int) -> moderngl.Program:
+        if (key := (name, *defines.items())) not in self._programs:
+            sources: Any = shaders.stages(name, defines)
+            self._programs[key] = self.own(self.context.program(**sources))
+        return self._programs[key]
+
+    def draw(self, program: moderngl.Program, draw: Draw) -> None:
+        look = draw.kind, draw.detail
+        if look not in self._geometries:
+            buffers = [*map(self.context.buffer, geometry(*look)), self.context.buffer(reserve=1)]
+            self._geometries[look] = tuple(map(self.own, buffers))
+        vertices, indices, instances = self._geometries[look]
+        if (key := (program.glo, look)) not in self._arrays:
+            content = [
+                (vertices, *_attributes(program, _VERTEX_LAYOUT)),
+                (instances, *_attributes(program, LAYOUT, "/i")),
+            ]
+            self._arrays[key] = self.own(self.context.vertex_array(program, content, indices))
+        instances.orphan(draw.instances.nbytes)  # or the write would wait for the last draw
+        instances.write(draw.instances)
+        if draw.texture:
+            self._textures[draw.texture].use(0)
+        self._arrays[key].render(instances=draw.amount)
+
+    def cover_screen(self, program: moderngl.Program) -> None:
+        if program.glo not in self._arrays:
+            corners = self.own(self.context.buffer(np.array([-1, -1, 3, -1, -1, 3], np.float32)))
+            array = self.context.vertex_array(program, [(corners, "2f", "corner")])
+            self._arrays[program.glo] = self.own(array)
+        self._arrays[program.glo].render()
+
+    def load_textures(self, in_use: Any) -> None:
+        """`in_use` has a texture id for each instance."""
+        self.has_alpha += [False] * (len(texture_paths) - len(self.has_alpha))
+        for number in np.flatnonzero(np.bincount(in_use)).tolist():
+            if number and number not in self._textures:
+                self._textures[number] = self._load(number)
+
+    def _load(self, number: int) -> moderngl.Texture:
+        from PIL import Image, ImageOps
+
+        path, largest = texture_paths[number], self.context.info["GL_MAX_TEXTURE_SIZE"]
+        try:
+            with Image.open(str(path)) as opened:
+                image = ImageOps.exif_transpose(opened)
+                if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+                    image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+                image = ImageOps.flip(image.convert("RGBA"))
+        except OSError as error:
+            raise GraphicsError(f"The texture {path} cannot be read: {error}") from error
+        image.thumbnail((largest, largest))
+        self.has_alpha[number] = bool(np.asarray(image)[..., 3].min() < 255)
+        texture = self.own(self.context.texture(image.size, 4, image.tobytes()))
+        texture.build_mipmaps()
+        if not self.is_software:
+            texture.anisotropy = _ANISOTROPY
+        return texture
+
+
+def _attributes(program: moderngl.Program, layout: dict[str, str], rate: str = "") -> list[str]:
+    """A buffer's format and attribute names, stepping over those that the program lacks."""
+    used = [name for name in layout if program.get(name, None) is not None]
+    parts = (form if name in used else form.replace("f", "x4") for name, form in layout.items())
+    return [" ".join(parts) + rate, *used]
+
+
+def set_uniforms(program: moderngl.Program, values: dict[str, Any]) -> None:
+    """Set those that the program has. Matrices are given by rows."""
+    for name, value in values.items():
+        if (uniform := program.get(name, None)) is None:
+            continue
+        assert isinstance(uniform, moderngl.Uniform)
+        if isinstance(value, np.ndarray):
+            data = value[: uniform.array_length] if uniform.dimension <= 4 else value.T
+            uniform.write(np.ascontiguousarray(data, np.float32).tobytes())
+        else:
+            uniform.value = value

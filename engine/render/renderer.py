@@ -1,0 +1,145 @@
+"""Draws a frame: shadow maps, opaque meshes, the sky, then see-through meshes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from ..maths import Vec3
+from ..maths.color import Color
+from ..maths.shapes import PLANE
+from .cascades import EXTRA_DEPTH, MOST_CASCADES, fit_cascades
+from .draw_list import Draw, DrawList
+from .frame import Lighting, View
+from .gpu import Gpu, set_uniforms
+from .settings import RenderSettings
+
+MOST_LAMPS = 16  # in one frame; those that reach nearest to the eye are used
+_GAMMA = 2.2  # as in common.glsl
+_SKY_SHARE = 0.5  # of the sky's colour, at an ambient of 1: shade is darker than sun, but not dark
+_SKY_BLEND = 0.6  # how much of the light from above has the horizon's colour
+_SHADOW_DETAIL = 0.4  # a shadow's outline is soft, so its caster can be coarser than on screen
+_BACKDROP_SPREAD = 0.5  # how much of the sky's gradient a view without perspective shows
+
+
+class Renderer:
+    def __init__(self, gpu: Gpu, settings: RenderSettings) -> None:
+        self._gpu, self._settings = gpu, settings
+        self._shadow_maps: moderngl.Framebuffer | None = None
+
+    def draw(
+        self, target: moderngl.Framebuffer, meshes: DrawList, view: View, lighting: Lighting
+    ) -> None:
+        gpu, context = self._gpu, self._gpu.context
+        gpu.load_textures(meshes.instances["texture"])
+        meshes.set_textures(gpu.has_alpha)
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        context.depth_func = "<="
+        cascades = self._draw_shadows(meshes, view, lighting)
+        uniforms = _light_uniforms(view, lighting) | self._shadow_uniforms(view, cascades)
+        features = {"CASCADES": len(cascades), "POINT_LIGHTS": MOST_LAMPS if lighting.lamps else 0}
+
+        target.use()
+        self._draw_meshes(meshes.opaque(view), uniforms, features)
+        self._draw_sky(view, lighting)
+        context.enable(moderngl.BLEND)
+        context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        target.depth_mask = False
+        self._draw_meshes(meshes.see_through(), uniforms, features)
+        target.depth_mask = True
+        context.enable_only(moderngl.NOTHING)  # as pyglet expects, for what a game draws on top
+
+    def _draw_meshes(
+        self, draws: Iterable[Draw], uniforms: dict[str, Any], features: dict[str, int]
+    ) -> None:
+        prepared = set()
+        for draw in draws:
+            program = self._gpu.program(
+                "mesh",
+                PLANE=draw.kind == PLANE,
+                TEXTURED=draw.texture > 0,
+                MOST_CASCADES=MOST_CASCADES,
+                **features,
+            )
+            if program.glo not in prepared:
+                prepared.add(program.glo)
+                set_uniforms(program, uniforms)
+            self._gpu.draw(program, draw)
+
+    def _draw_sky(self, view: View, lighting: Lighting) -> None:
+        width, height = view.half_extents
+        if view.ortho_height:
+            width, height = 0.0, _BACKDROP_SPREAD
+        program = self._gpu.program("sky")
+        colors = {name: getattr(lighting, name)[:3] for name in ("zenith", "horizon", "ground")}
+        set_uniforms(program, colors | {"to_direction": view.axes.T * (width, height, -1)})
+        self._gpu.cover_screen(program)
+
+    def _draw_shadows(self, meshes: DrawList, view: View, lighting: Lighting) -> list[View]:
+        sun, bounds, size = lighting.sun, meshes.bounds(), self._settings.shadow_map_size
+        if not (self._settings.shadows and sun.shadows and sun.intensity and bounds):
+            return []
+        cascades = fit_cascades(view, sun.rotation, bounds, self._settings)
+        maps, program = self._maps(), self._gpu.program("shadow")
+        maps.use()
+        for index, cascade in enumerate(cascades):
+            maps.viewport = (index * size, 0, size, size)
+            maps.clear(viewport=maps.viewport)
+            to_clip = cascade.to_clip()
+            to_clip[2, :3] = -cascade.axes[2] / (cascade.half_extents[0] + EXTRA_DEPTH)
+            to_clip[:3, 3] = -to_clip[:3, :3] @ cascade.eye
+            set_uniforms(program, {"to_clip": to_clip})
+            for draw in meshes.shadow_casters(cascade, _SHADOW_DETAIL):
+                if draw.kind != PLANE:
+                    self._gpu.draw(program, draw)
+        assert isinstance(maps.depth_attachment, moderngl.Texture)
+        maps.depth_attachment.use(1)
+        return cascades
+
+    def _maps(self) -> moderngl.Framebuffer:
+        if self._shadow_maps is None:
+            gpu, size = self._gpu, self._settings.shadow_map_size
+            depths = gpu.own(gpu.context.depth_texture((MOST_CASCADES * size, size)))
+            depths.repeat_x = depths.repeat_y = False
+            self._shadow_maps = gpu.own(gpu.context.framebuffer(depth_attachment=depths))
+        return self._shadow_maps
+
+    def _shadow_uniforms(self, view: View, cascades: list[View]) -> dict[str, Any]:
+        if not cascades:
+            return {}
+        to_light, places = cascades[0].axes, np.ones((MOST_CASCADES, 4))
+        for place, cascade in zip(places, cascades, strict=False):
+            place[:] = *to_light @ (cascade.eye - view.eye), cascade.half_extents[0]
+        return {
+            "shadow_maps": 1,
+            "to_light": to_light,
+            "cascades": places,
+            "shadow_texels": self._settings.shadow_map_size,
+            "shadow_depth": EXTRA_DEPTH,
+        }
+
+
+def _light_uniforms(view: View, lighting: Lighting) -> dict[str, Any]:
+    sun, ambient = lighting.sun, lighting.ambient * _SKY_SHARE
+    lamps = sorted(lighting.lamps, key=lambda lamp: view.eye.distance(lamp.position) - lamp.range)
+    places, colors = np.ones((MOST_LAMPS, 4)), np.zeros((MOST_LAMPS, 3))
+    for place, color, lamp in zip(places, colors, lamps, strict=False):
+        place[:] = *(lamp.position - view.eye), lamp.range
+        color[:] = _linear(lamp.color) * lamp.intensity
+    return {
+        "eye": view.eye,
+        "to_clip": view.to_clip(),
+        "to_sun": sun.rotation * (0, 0, 1),
+        "sunlight": _linear(sun.color) * sun.intensity,
+        "skylight": _linear(lighting.zenith).lerp(_linear(lighting.horizon), _SKY_BLEND) * ambient,
+        "groundlight": _linear(lighting.ground) * ambient,
+        "horizon": lighting.horizon[:3],
+        "lamp_count": min(len(lamps), MOST_LAMPS),
+        "lamps": places,
+        "lamp_colors": colors,
+    }
+
+
+def _linear(color: Color) -> Vec3:
+    return Vec3(color.r**_GAMMA, color.g**_GAMMA, color.b**_GAMMA)

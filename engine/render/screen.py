@@ -1,0 +1,93 @@
+"""The app's display. It costs nothing, and imports no graphics, until something is drawn."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..display import Display, WindowRequest
+from ..input import Input
+from .draw_list import DrawList
+from .frame import Lighting, View
+from .settings import RenderSettings
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+class Screen(Display):
+    def __init__(
+        self,
+        request: WindowRequest,
+        settings: RenderSettings,
+        input: Input,
+        on_close: Callable[[], None],
+    ) -> None:
+        self._request, self._settings = request, settings
+        self._input, self._on_close = input, on_close
+        self._made: Window | None = None
+
+    @property
+    def _window(self) -> Window:
+        if self._made is None:
+            from .window import Window
+
+            self._made = Window(self._request, self._settings, self.available())
+        return self._made
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._request.size if self._made is None else self._made.size
+
+    @property
+    def is_open(self) -> bool:
+        return self._made is not None and self._made.shown
+
+    def available(self) -> bool:
+        return sys.platform in ("win32", "darwin") or _x_server_answers(os.environ.get("DISPLAY"))
+
+    def open(self) -> None:
+        self._window.show(self._input, self._on_close)
+
+    def poll(self) -> None:
+        """Pass the window's events on to `Input`."""
+        if self.is_open:
+            self._window.poll(self._input.mouse_captured)
+
+    def begin_frame(self) -> None:
+        self._window.begin_frame()
+
+    def draw_world(self, meshes: DrawList, view: View, lighting: Lighting) -> None:
+        self._window.renderer.draw(self._window.canvas.target, meshes, view, lighting)
+
+    def present(self) -> None:
+        self._window.present()
+
+    def read_pixels(self) -> NDArray[np.uint8]:
+        return self._window.canvas.read()
+
+    def close(self) -> None:
+        window, self._made = self._made, None
+        if window is not None:
+            window.close()
+
+
+@cache
+def _x_server_answers(display: str | None) -> bool:
+    """Asked of Xlib itself, because pyglet cannot turn to EGL once it has tried X."""
+    if not display:
+        return False
+    try:
+        xlib = ctypes.CDLL("libX11.so.6")
+    except OSError:
+        return False
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    # The connection stays open: a server that loses its last client resets, and refuses the next.
+    return bool(xlib.XOpenDisplay(display.encode()))

@@ -1,0 +1,98 @@
+"""A pyglet window, shown or hidden, and the OpenGL context that comes with it."""
+
+# pyglet picks its back end as its submodules are imported, so they are imported late.
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
+import pyglet
+
+from ..display import WindowRequest
+from ..errors import GraphicsError
+from ..input import Input
+from .canvas import Canvas
+from .gpu import Gpu
+from .renderer import Renderer
+from .settings import RenderSettings
+from .window_listener import WindowListener
+
+_SMALLEST = (64, 64)  # pixels
+_ADVICE = (
+    " On Debian or Ubuntu, install libegl1, libgl1 and libgl1-mesa-dri."
+    if sys.platform == "linux"
+    else " Update the graphics driver."
+)
+
+
+class Window:
+    def __init__(self, request: WindowRequest, settings: RenderSettings, has_display: bool) -> None:
+        self._request, self._settings = request, settings
+        self.shown = self._captured = False
+        if "pyglet.window" not in sys.modules:
+            pyglet.options.headless = not has_display  # EGL needs no display
+            pyglet.options.shadow_window = pyglet.options.debug_gl = False
+        try:
+            self._window: Any = pyglet.window.Window(
+                *request.size,
+                caption=request.title,
+                resizable=True,
+                visible=False,
+                vsync=settings.vsync,
+                config=pyglet.gl.Config(double_buffer=True, major_version=3, minor_version=3),
+            )
+            self._gpu = Gpu(moderngl.create_context(require=330))
+        except Exception as error:  # each platform and driver fails in its own way
+            raise GraphicsError(f"OpenGL 3.3 is not available ({error}).{_ADVICE}") from error
+        self.renderer = Renderer(self._gpu, settings)
+        self._canvas: Canvas | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In the screen's own pixels, of which a HiDPI screen has more than the window asked for."""
+        width, height = self._window.get_framebuffer_size() if self.shown else self._request.size
+        return max(width, 1), max(height, 1)
+
+    @property
+    def canvas(self) -> Canvas:
+        if self._canvas is None:
+            self._canvas = Canvas(self._gpu.context, self.size, self._settings.antialiasing)
+        return self._canvas
+
+    def show(self, input: Input, on_close: Callable[[], None]) -> None:
+        self._window.push_handlers(WindowListener(self._window, input, on_close))
+        self._window.set_minimum_size(*_SMALLEST)
+        self._window.set_visible(True)
+        self.shown = True
+
+    def poll(self, capture_mouse: bool) -> None:
+        self._window.switch_to()
+        if capture_mouse != self._captured:
+            self._window.set_exclusive_mouse(capture_mouse)
+            self._captured = capture_mouse
+        self._window.dispatch_events()
+
+    def begin_frame(self) -> None:
+        self._window.switch_to()
+        if self._canvas is not None and self._canvas.size != self.size:
+            self._canvas.release()
+            self._canvas = None
+        self.canvas.target.use()
+        self.canvas.target.clear()
+
+    def present(self) -> None:
+        gl, whole = pyglet.gl, (0, 0, *self.canvas.size)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.canvas.resolve().glo)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+        gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        self._window.flip()
+
+    def close(self) -> None:
+        self._window.switch_to()
+        if self._canvas is not None:
+            self._canvas.release()
+        self._gpu.release()
+        self._window.close()

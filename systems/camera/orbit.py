@@ -1,0 +1,50 @@
+"""Orbiting with the mouse."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ...components import OrbitCamera, Transform
+from ...engine import Input, Vec3
+from ...engine.ecs.store import Store
+from .viewpoint import Viewpoint, orbit_pose
+
+
+@dataclass(frozen=True)
+class OrbitTuning:
+    turn_deg: float = 0.3  # for each pixel dragged
+    pan: float = 0.0015  # of the distance for each pixel: about keeps the target under the pointer
+    zoom: float = 0.9  # what one notch of the wheel leaves of the distance
+    nearest: float = 0.1  # m
+    farthest: float = 1e4  # m
+    steepest_deg: float = 89.0  # straight up or down, dragging sideways would only spin the view
+
+
+class OrbitCameraSystem(esper.Processor):
+    """Lets the mouse steer the active `OrbitCamera`, and puts each one's entity in its place."""
+
+    def __init__(self, store: Store, input: Input, viewpoint: Viewpoint) -> None:
+        self._world, self._input, self._viewpoint = store.world, input, viewpoint
+        self._tuning = OrbitTuning()
+
+    def process(self, dt: float) -> None:
+        moved = self._input.wheel or self._input.mouse_delta != (0, 0)
+        if moved and (steered := self._viewpoint.orbit()):
+            self._steer(steered)
+        for entity in self._world.having(OrbitCamera):
+            components = self._world.entities[entity]
+            if transform := components.get(Transform):
+                transform.position, transform.rotation = orbit_pose(components[OrbitCamera])
+
+    def _steer(self, orbit: OrbitCamera) -> None:
+        tuning, (right, up) = self._tuning, self._input.mouse_delta
+        if self._input.held("mouse_right"):
+            pitch = orbit.pitch_deg - up * tuning.turn_deg
+            orbit.pitch_deg = min(max(pitch, -tuning.steepest_deg), tuning.steepest_deg)
+            orbit.yaw_deg -= right * tuning.turn_deg
+        elif self._input.held("mouse_middle"):
+            _, rotation = orbit_pose(orbit)
+            orbit.target -= rotation * Vec3(right, up, 0) * (orbit.distance * tuning.pan)
+        if self._input.wheel:
+            distance = orbit.distance * tuning.zoom ** min(max(self._input.wheel, -99), 99)
+            orbit.distance = min(max(distance, tuning.nearest), tuning.farthest)

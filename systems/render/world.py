@@ -1,0 +1,49 @@
+"""The system that draws meshes."""
+
+from typing import Any
+
+import esper
+
+from ...components import Collider, Light, LightKind, Mesh, Sky, Transform
+from ...engine import Quat
+from ...engine.ecs.store import Store
+from ...engine.render.draw_list import DrawList
+from ...engine.render.frame import Lamp, Lighting, Sun
+from ...engine.render.screen import Screen
+from ..camera.viewpoint import Viewpoint
+
+# From high up, over the left shoulder of the default camera, so that every side has its own shade.
+_DEFAULT_SUN_ROTATION = Quat.from_euler_deg(-52, -28, 0)
+
+
+class WorldRenderSystem(esper.Processor):
+    """Draws every `Mesh` at its interpolated pose, from the active `Camera`."""
+
+    def __init__(self, store: Store, screen: Screen, viewpoint: Viewpoint) -> None:
+        self._world, self._screen, self._viewpoint = store.world, screen, viewpoint
+        self._meshes = DrawList(store, store.table(Mesh), store.table(Collider))
+
+    def process(self, dt: float) -> None:
+        self._meshes.gather()
+        view = self._viewpoint.view(self._screen.size, self._meshes.instances)
+        self._screen.draw_world(self._meshes, view, self._lighting())
+
+    def _lighting(self) -> Lighting:
+        world = self._world
+        sun, lamps = _sun(Light(), _DEFAULT_SUN_ROTATION), []
+        for entity in world.having(Light):
+            components = world.entities[entity]
+            light, transform = components[Light], components.get(Transform) or Transform()
+            if light.kind is LightKind.SUN:
+                sun = _sun(light, transform.drawn_rotation)
+            elif light.intensity:
+                lamps.append(
+                    Lamp(transform.drawn_position, light.color, light.intensity, light.range)
+                )
+        skies = [world.entities[entity][Sky] for entity in world.having(Sky)]
+        sky: Any = skies[-1] if skies else Sky()
+        return Lighting(sun, lamps, sky.zenith, sky.horizon, sky.ground, sky.ambient)
+
+
+def _sun(light: Any, rotation: Quat) -> Sun:
+    return Sun(rotation, light.color, light.intensity, light.shadows)

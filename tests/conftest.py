@@ -1,0 +1,77 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from gambol.engine import App, GraphicsError, PhysicsSettings
+from gambol.game import default_installers
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """All at once and side by side, which is quicker than one by one as tests need them."""
+    with App(*default_installers(), headless=True) as app:
+        app.precompile()
+
+
+@pytest.fixture
+def make_app():
+    """Makes headless apps with the default installers, and closes them afterwards."""
+    with ExitStack() as stack:
+
+        def make(*installers, fixed_hz=60, **physics):
+            defaults = default_installers(PhysicsSettings(**physics))
+            app = App(*defaults, *installers, headless=True, fixed_hz=fixed_hz)
+            return stack.enter_context(app)
+
+        yield make
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def bare_app():
+    """An app without installers."""
+    with App(headless=True) as app:
+        yield app
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file in the test's folder, and returns its path."""
+
+    def write(text, name="scene.yaml"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write
+
+
+def unavailable(reason):
+    if os.environ.get("GAMBOL_REQUIRE_GL"):
+        pytest.fail(f"GAMBOL_REQUIRE_GL is set, but: {reason}")
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    try:
+        with App(*default_installers(), headless=True, size=(16, 16)) as app:
+            app.screenshot()
+    except GraphicsError as error:
+        unavailable(str(error))
