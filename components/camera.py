@@ -12,7 +12,7 @@ from ..engine.maths.domains import FINITE, POSITIVE, Number, Optional, Positive,
 @built_in
 @dataclass
 class Camera(Guarded):
-    """Shows the world from its entity, looking along -Z. Of several active ones, the newest wins."""
+    """Shows the world from its entity, looking along -Z. The newest active one is used."""
 
     fov_deg: Annotated[float, Number(0, 179, above_low=True)] = 60.0
     """The vertical field of view."""
@@ -29,7 +29,7 @@ class OrbitCamera(Guarded):
     Dragging with the right mouse button orbits, with the middle one pans, and the wheel zooms.
     """
 
-    target: Annotated[VectorLike, POSITION] = Vec3()  # noqa: RUF009 (immutable)
+    target: Annotated[VectorLike, POSITION] = Vec3()
     distance: Positive = 10.0
     yaw_deg: Annotated[float, FINITE] = 30.0
     """About Y. At zero the camera is on the +Z side of the target."""

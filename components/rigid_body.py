@@ -189,7 +189,7 @@ class RigidBody(Handle):
 
     def set_inertia_for_sphere(self, radius: float) -> None:
         moment = 0.4 * self._known_mass() * POSITIVE.check(radius, "radius") ** 2
-        self.inertia_tensor = moment, moment, moment
+        self.inertia_tensor = Vec3(moment, moment, moment)
 
     def set_inertia_for_cylinder(self, radius: float, height: float) -> None:
         """A solid cylinder along Y."""
@@ -245,7 +245,7 @@ class RigidBody(Handle):
         return mass
 
     def _inertia_matrix(self) -> NDArray[np.float64]:
-        xx, yy, zz = Column.get(RigidBody.inertia_tensor, self)
+        xx, yy, zz = Column.get(self._columns["inertia_tensor"], self)
         yz, zx, xy = self._inertia_products
         return np.array([(xx, xy, zx), (xy, yy, yz), (zx, yz, zz)])
 
@@ -253,8 +253,10 @@ class RigidBody(Handle):
         """Its `Transform`'s. A dynamic body has no parent, so for it that is in the world."""
         if self._table is None:
             return ORIGIN, NO_TURN
-        transforms, row = self._table.store.transforms, self._row
-        return Transform.position.read(transforms, row), Transform.rotation.read(transforms, row)
+        table, columns = self._table.store.transforms, Transform._columns
+        return columns["position"].read(table, self._row), columns["rotation"].read(
+            table, self._row
+        )
 
     def _arm_to(self, world_point: VectorLike) -> Vec3:
         point = POSITION.check(world_point, "world_point")

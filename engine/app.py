@@ -131,7 +131,7 @@ class App:
         phase: Phase = Phase.UPDATE,
         before: Any = None,
         after: Any = None,
-        when: Callable[..., bool] | None = None,
+        when: Callable[..., object] | None = None,
     ) -> None:
         """Run a processor class or instance, or a function of `dt`, in every frame.
 
@@ -217,7 +217,7 @@ class App:
         return snapshots.capture(self._store, self._resources)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. Components of entities that exist in both stay the same objects."""
+        """Go back to a snapshot. Components that exist then and now stay the same objects."""
         self._require_open()
         snapshots.restore(self._store, self._resources, snapshot)
 

@@ -38,7 +38,7 @@ class _Happenings:
 
     presses: Counter[str] = field(default_factory=Counter)
     releases: Counter[str] = field(default_factory=Counter)
-    motion: Vec2 = Vec2()  # noqa: RUF009 (immutable)
+    motion: Vec2 = Vec2()
     wheel: float = 0.0
 
     def add(self, later: _Happenings) -> None:

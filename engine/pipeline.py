@@ -32,9 +32,9 @@ class Entry:
     phase: Phase
     before: Any
     after: Any
-    when: Callable[..., bool] | None
+    when: Callable[..., object] | None
     run: Callable[[float], Any] | None = None  # set once the resources have been found
-    ready: Callable[[], bool] | None = None
+    ready: Callable[[], object] | None = None
     removed: bool = False  # it stays on as a landmark for the systems placed next to it
 
     @property

@@ -34,7 +34,7 @@ def _window_options(command: F) -> F:
         click.option(
             "--headless",
             is_flag=True,
-            help=f"Open no window, and stop after --frames (by default {FRAMES_WITHOUT_A_DISPLAY}).",
+            help=f"Open no window, and stop after --frames (default {FRAMES_WITHOUT_A_DISPLAY}).",
         ),
         click.option(
             "--frames",

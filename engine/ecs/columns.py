@@ -30,7 +30,7 @@ class Selection:
     """The entities that are in all of some tables, in order, and their rows."""
 
     def __init__(self, store: Store, tables: list[Table]) -> None:
-        self.versions = [table.version for table in tables]
+        self.versions = {table: table.version for table in tables}
         statuses = [table.arrays[STATUS][: store.row_count] for table in tables]
         rows = np.flatnonzero(np.logical_and.reduce(statuses))
         entities = store.hierarchy.arrays["entity"][rows]
@@ -44,6 +44,10 @@ class Selection:
         self.entities, self.indices = entities, rows
         self.rows = slice(rows[0], rows[-1] + 1) if lined_up else rows
 
+    def is_stale(self, table: Table) -> bool:
+        """Whether entities have joined or left the table since."""
+        return table.version != self.versions[table]
+
 
 class OpenColumn:
     """One field of the selected entities, lent to a game until its `with` block ends."""
@@ -51,10 +55,11 @@ class OpenColumn:
     def __init__(self, table: Table, column: Column[Any, Any], selection: Selection) -> None:
         self.table, self.column, self.selection = table, column, selection
         column.refresh(table)
-        whole, rows = table.arrays[column.name], selection.rows
-        self.version = table.version
-        self.is_view = isinstance(rows, slice)
-        self.array = whole[rows] if isinstance(rows, slice) else whole.take(rows, axis=0)
+        whole = table.arrays[column.name]
+        self.is_view = isinstance(selection.rows, slice) and not selection.is_stale(table)
+        self.array = (
+            whole[selection.rows] if self.is_view else whole.take(selection.indices, axis=0)
+        )
         self.array.flags.writeable = column.settable and not column.structural
         self.original = self.array.copy()
 
@@ -103,7 +108,7 @@ class OpenColumn:
 
     def commit(self, changed: NDArray[np.bool_]) -> None:
         table, rows, indices = self.table, self.selection.rows, self.selection.indices
-        if table.version != self.version:  # some entities may have lost the component since
+        if self.selection.is_stale(table):
             same_entity = table.store.hierarchy.arrays["entity"][rows] == self.selection.entities
             changed &= same_entity & table.arrays[STATUS][rows].astype(bool)
         if not self.is_view:
@@ -196,7 +201,7 @@ def open_columns(store: Store, classes: tuple[type, ...]) -> Iterator[tuple[Colu
     """Lend the arrays. If the block raises, or leaves a bad value, none of its writes count."""
     tables = [_table_of(store, cls) for cls in classes]
     selection = store.selections.get(classes)
-    if selection is None or selection.versions != [table.version for table in tables]:
+    if selection is None or any(map(selection.is_stale, tables)):
         selection = store.selections[classes] = Selection(store, tables)
     sets = tuple(ColumnSet(table, selection) for table in tables)
     opened: list[OpenColumn] = []

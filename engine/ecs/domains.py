@@ -33,7 +33,9 @@ from ..maths.domains import (
 
 
 class EntityId(Integer):
-    expected = "an entity"  # pyright: ignore[reportAssignmentType]
+    @property
+    def expected(self) -> str:
+        return "an entity"
 
 
 ENTITY = EntityId(1)

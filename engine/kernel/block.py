@@ -1,7 +1,6 @@
 """The Python side of a kernel's argument: one struct, and the arrays that its tables point to."""
 
 from functools import reduce
-from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,7 @@ class Block:
 
     def _view(self, name: str) -> NDArray[Any]:
         if name not in self._views:
-            self._views[name] = reduce(getitem, name.split("."), self.memory)
+            self._views[name] = reduce(lambda part, key: part[key], name.split("."), self.memory)
         return self._views[name]
 
     def _item(self, name: str) -> np.dtype[Any]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import hypot, inf
 from numbers import Real
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -20,21 +20,23 @@ from ..errors import InvalidValueError
 from .quaternion import Quat
 from .vectors import Vec2, Vec3
 
+T = TypeVar("T")
+
 LARGEST = 1e30  # still finite as a float32, with room to add a few of them
 UNIT_TOLERANCE = 1e-6  # float32 rounding; a unit value keeps its bits when it is set again
 _new: Any = tuple.__new__
 
 
-class Domain:
+class Domain(Generic[T]):
     """A set of values. The base class holds them all."""
 
     expected = "anything"  # completes "the field must be ..."
 
-    def convert(self, value: Any) -> Any:
+    def convert(self, value: Any) -> T:
         """The value in its canonical form; `TypeError` or `ValueError` if it does not belong."""
         return value
 
-    def check(self, value: Any, name: str) -> Any:
+    def check(self, value: Any, name: str) -> T:
         """Like `convert`, with an error that names the field and says what it takes."""
         try:
             return self.convert(value)
@@ -48,7 +50,7 @@ class Domain:
 
 
 @dataclass(frozen=True)
-class Number(Domain):
+class Number(Domain[float]):
     """A number from `low` to `high`. NaN is never one."""
 
     low: float = -LARGEST
@@ -77,7 +79,7 @@ class Number(Domain):
 
 
 @dataclass(frozen=True)
-class Integer(Domain):
+class Integer(Domain[int]):
     low: int = -(2**63)
     high: int = 2**63 - 1
 
@@ -93,7 +95,7 @@ class Integer(Domain):
         return int(value)
 
 
-class Flag(Domain):
+class Flag(Domain[bool]):
     expected = "true or false"
 
     def convert(self, value: Any) -> bool:
@@ -103,11 +105,11 @@ class Flag(Domain):
 
 
 @dataclass(frozen=True)
-class Vector(Domain):
+class Vector(Domain[Any]):
     """Two or three numbers, each in the same range."""
 
     size: int = 3
-    each: Number = Number()  # noqa: RUF009 (frozen)
+    each: Number = Number()
     uniform: bool = False  # whether one number may stand for all
 
     @property
@@ -121,7 +123,7 @@ class Vector(Domain):
         return _new(Vec3 if self.size == 3 else Vec2, numbers(value, self.size, self.each))
 
 
-class Direction(Domain):
+class Direction(Domain[Vec3]):
     """Three numbers, scaled to length one."""
 
     expected = "three finite numbers that are not all zero"
@@ -130,7 +132,7 @@ class Direction(Domain):
         return _new(Vec3, _unit(numbers(value, 3, FINITE)))
 
 
-class Rotation(Domain):
+class Rotation(Domain[Quat]):
     """A quaternion, scaled to length one."""
 
     expected = "a quaternion: four finite numbers x, y, z, w that are not all zero"
@@ -140,7 +142,7 @@ class Rotation(Domain):
 
 
 @dataclass(frozen=True)
-class Optional(Domain):
+class Optional(Domain[Any]):
     """`None`, or a value of another domain."""
 
     inner: Domain
@@ -158,7 +160,7 @@ POSITIVE = Number(0, above_low=True)
 NOT_NEGATIVE = Number(0)
 FRACTION = Number(0, 1)
 FLAG = Flag()
-VECTOR = Vector()
+VECTOR: Domain[Vec3] = Vector()
 DIRECTION = Direction()
 ROTATION = Rotation()
 

@@ -94,8 +94,8 @@ def _swept_box(world: World, collider: Collider) -> tuple[Vec3, Vec3]:
     if collider.kind == BOX:
         half = reach(axes_of(collider.rotation), half)
     elif collider.kind == CAPSULE:
-        half = absolute(turn(collider.rotation, AXES.y)) * collider.swing + half.x
-    half += 0.5 * tuning.margin + collider.swing * min(length(collider.turn), 1.0)
+        half = absolute(turn(collider.rotation, AXES.y)) * collider.swing + ONES * half.x
+    half += ONES * (0.5 * tuning.margin + collider.swing * min(length(collider.turn), 1.0))
     start, end = collider.position, collider.position + collider.travel
     return lowest(start, end) - half, highest(start, end) + half
 
@@ -117,8 +117,8 @@ def _pad(world: World, collider: Collider) -> None:
         return
     lower, upper = _swept_box(world, collider)
     ahead, padding = collider.travel * world.tuning.pairs.look_ahead, world.tuning.pairs.padding
-    collider.lower = lower + lowest(ahead, ZERO) - padding
-    collider.upper = upper + highest(ahead, ZERO) + padding
+    collider.lower = lower + lowest(ahead, ZERO) - ONES * padding
+    collider.upper = upper + highest(ahead, ZERO) + ONES * padding
 
 
 @inlined

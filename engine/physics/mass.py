@@ -91,7 +91,7 @@ def _gyration(world: World, body: Body, total: float) -> Sym3:
                 Sym3(_moments(collider), ZERO), transposed(axes_of(collider.own_rotation))
             )
             products = Vec3(arm.y * arm.z, arm.z * arm.x, arm.x * arm.y)
-            parallel_axis = Sym3(dot(arm, arm) - arm * arm, -products)
+            parallel_axis = Sym3(ONES * dot(arm, arm) - arm * arm, -products)
             gyration = plus(
                 gyration, times(plus(own, parallel_axis), _mass_of(world, member) / total)
             )

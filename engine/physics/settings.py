@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from ..kernel.layout import Struct
-from ..maths import VectorLike
-from ..maths.domains import Checked, Integer, Number, Switch, Vector
+from ..maths import Vec3, VectorLike
+from ..maths.domains import Checked, Domain, Integer, Number, Switch, Vector
 
-GRAVITY = Vector(3, Number(-1e6, 1e6))  # m/s²
+GRAVITY: Domain[Vec3] = Vector(3, Number(-1e6, 1e6))  # m/s²
 _SPEED_LIMIT = Number(0, 1e6, above_low=True)
 
 

@@ -32,7 +32,7 @@ def fit_cascades(
             break
         if centre.distance(scene_centre) < radius + scene_radius:
             spheres.append((centre, radius))
-    return [_steady(*sphere, sun, settings.shadow_map_size) for sphere in spheres or [bounds]]
+    return [_steady(sphere, sun, settings.shadow_map_size) for sphere in spheres or [bounds]]
 
 
 def _around_slice(eye: Vec3, forward: Vec3, spread: float, reach: float) -> tuple[Vec3, float]:
@@ -42,7 +42,8 @@ def _around_slice(eye: Vec3, forward: Vec3, spread: float, reach: float) -> tupl
     return eye + forward * along, max(along, reach * spread * cosine)
 
 
-def _steady(centre: Vec3, radius: float, sun: Quat, texels: int) -> View:
+def _steady(sphere: tuple[Vec3, float], sun: Quat, texels: int) -> View:
+    centre, radius = sphere
     radius = _SIZE_STEP ** ceil(log(radius * _BORDER, _SIZE_STEP))
     texel = 2 * radius / texels
     snapped = Vec3(*(round(part / texel) * texel for part in sun.inverse() * centre))

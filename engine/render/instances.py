@@ -108,8 +108,8 @@ def gather_instances(drawing: Drawing, alpha: float) -> None:
         glow = meshes.emissive[row]
         instance.emissive = Vec3(glow.r, glow.g, glow.b)
         if kind != PLANE:
-            lower = lowest(lower, pose.position - instance.radius)
-            upper = highest(upper, pose.position + instance.radius)
+            lower = lowest(lower, pose.position - ONES * instance.radius)
+            upper = highest(upper, pose.position + ONES * instance.radius)
         count += 1
     drawing.count, drawing.lower, drawing.upper = count, lower, upper
 

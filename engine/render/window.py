@@ -52,7 +52,7 @@ class Window:
 
     @property
     def size(self) -> tuple[int, int]:
-        """In the screen's own pixels, of which a HiDPI screen has more than the window asked for."""
+        """In real pixels, of which a HiDPI screen has more than the window asked for."""
         width, height = self._window.get_framebuffer_size() if self.shown else self._request.size
         return max(width, 1), max(height, 1)
 

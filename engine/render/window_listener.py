@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import pyglet
-
 from ..input import KEYS, Input
 from ..maths import Vec2
 
@@ -30,11 +28,12 @@ class WindowListener:
 
     def __init__(self, window: Any, input: Input, on_close: Callable[[], None]) -> None:
         self._window, self._input, self._on_close = window, input, on_close
-        symbols = {name.lower(): code for name, code in vars(pyglet.window.key).items()}
+        from pyglet.window import key, mouse  # only now that pyglet has chosen its back end
+
+        symbols = {name.lower(): code for name, code in vars(key).items() if name.upper() == name}
         names = {_RENAMED.get(name, name): code for name, code in symbols.items()}
         self._keys = {code: name for name, code in names.items() if name in KEYS}
-        self._keys |= {symbols[name]: key for name, key in _RENAMED.items() if name in symbols}
-        mouse = pyglet.window.mouse
+        self._keys |= {symbols[name]: ours for name, ours in _RENAMED.items() if name in symbols}
         self._buttons = {
             mouse.LEFT: "mouse_left",
             mouse.MIDDLE: "mouse_middle",

@@ -13,10 +13,8 @@ from ..ecs.transform import Transform
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths import Vec3
 from .nodes import Faults, fault
-from .template import Part, Template
+from .template import Part, Template, limit_size
 from .values import construct
-
-MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
 
 
 @dataclass(slots=True)
@@ -39,8 +37,7 @@ class Cast:
         self._first_id, self._existing, self._faults = first_id, existing, faults
 
     def add(self, template: Template, name: str | None = None) -> None:
-        if len(self.members) + template.size() > MOST_ENTITIES:
-            raise fault(template.node, f"This makes more than {MOST_ENTITIES:,} entities.")
+        limit_size(template, len(self.members))
         self._add(template, None, name)
 
     def _add(self, template: Template, parent: Member | None, name: str | None = None) -> None:

@@ -11,7 +11,7 @@ from ..ecs.domains import FilePath
 from ..maths.domains import Domain, Integer
 from ..physics.settings import GRAVITY
 from .nodes import DEEPEST, Faults, entries, fault, items, known_entries, match, read_file
-from .template import Template, read_template, read_templates
+from .template import Template, TemplateReader
 from .values import read_value
 
 FORMAT = 1
@@ -25,7 +25,7 @@ class Document:
         self.settings: dict[str, Any] = {}
         self.prefabs: dict[str, Template] = {}
         self.entities: list[Template] = []
-        self._faults = faults
+        self._faults, self._reader = faults, TemplateReader(faults)
         self._seen: set[Path] = set()
         with faults.noting():
             self._read(path, None, ())
@@ -72,12 +72,12 @@ class Document:
                 if name in self.prefabs:
                     other = self.prefabs[name].node.start_mark.name
                     raise fault(key, f'The prefab "{name}" is defined in {other} already.')
-                self.prefabs[name] = prefab = read_template(value, self._faults, "A prefab")
+                self.prefabs[name] = prefab = self._reader.one(value, "A prefab")
                 if prefab.name or prefab.grid:
                     raise fault(key, "A prefab has no name or grid: give those where it is used.")
 
     def _read_entities(self, node: Node) -> None:
-        self.entities += read_templates(node, "entities", self._faults)
+        self.entities += self._reader.many(node, "entities")
 
 
 def _check_format(root: Node) -> None:

@@ -85,7 +85,8 @@ def _explain(error: yaml.MarkedYAMLError, content: bytes) -> str:
     mark = error.problem_mark or error.context_mark
     assert mark is not None
     first = error.context_mark.line if error.context_mark else mark.line
-    for number, line in enumerate(content.splitlines()[first : mark.line + 1], first + 1):
+    start = max(first - 1, 0)  # a comment that swallows a closing brace shows only a line later
+    for number, line in enumerate(content.splitlines()[start : mark.line + 1], start + 1):
         if colour := re.search(rb"[{,][^#]*: +(#[0-9a-fA-F]{3,8})\b", line):
             return f"{number}:{colour.start(1) + 1}: {UNQUOTED_COLOUR}"
         if re.match(rb" *\t", line) and number == mark.line + 1:

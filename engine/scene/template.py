@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import prod
 from typing import Annotated, Any, NamedTuple
 
@@ -18,6 +19,7 @@ from .nodes import DEEPEST, Faults, entries, fault, given_twice, items, match, t
 from .values import construct, no_entities, read_fields
 
 KEYWORDS = ("name", "prefab", "grid", "children")
+MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Grid(Checked):
     """Copies of an entity in rows along x, then y, then z, starting at its position."""
 
     count: tuple[int, int, int]
-    spacing: Annotated[VectorLike, POSITION] = Vec3(1.0, 1.0, 1.0)  # noqa: RUF009 (immutable)
+    spacing: Annotated[VectorLike, POSITION] = Vec3(1.0, 1.0, 1.0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -56,11 +58,11 @@ class Template:
     parts: dict[type, Part] = field(default_factory=dict)
     children: list[Template] = field(default_factory=list)
 
+    @cached_property
     def size(self) -> int:
         """How many entities it makes."""
-        return (prod(self.grid.count) if self.grid else 1) * (
-            1 + sum(map(Template.size, self.children))
-        )
+        each = 1 + sum(child.size for child in self.children)
+        return each * prod(self.grid.count) if self.grid else each
 
     def under(self, top: Template) -> Template:
         """This template with another laid over it, field by field and child by child."""
@@ -77,39 +79,58 @@ class Template:
         return Template(top.node, top.name, None, top.grid or self.grid, parts, children)
 
 
-def read_template(node: Node, faults: Faults, what: str = "An entity", depth: int = 0) -> Template:
-    if depth > DEEPEST:
-        raise fault(node, f"Children contain themselves, or are nested more than {DEEPEST} deep.")
-    template, seen = Template(node), {}
-    for given, (key, value) in entries(node, what).items():
-        try:
-            meaning = given if given in KEYWORDS else _meaning(key)
-            if seen.setdefault(meaning, key) is not key:
-                raise given_twice(key, seen[meaning])
-            if isinstance(meaning, type):
-                template.parts[meaning] = Part(key, None)  # in case reading fails
-                template.parts[meaning] = Part(key, read_fields(value, meaning))
-            elif meaning == "grid":
-                template.grid = construct(value, Grid, read_fields(value, Grid), no_entities)
-            elif meaning == "children":
-                template.children = read_templates(value, "children", faults, depth + 1)
-            elif text(value, meaning):
-                setattr(template, meaning, value)
-        except SceneError as error:
-            faults.add(error)
-    return template
+def limit_size(template: Template, already: int = 0) -> None:
+    if already + template.size > MOST_ENTITIES:
+        raise fault(template.node, f"This makes more than {MOST_ENTITIES:,} entities.")
 
 
-def read_templates(node: Node, what: str, faults: Faults, depth: int = 0) -> list[Template]:
-    templates = []
-    for item in items(node, what):
-        try:
-            templates.append(read_template(item, faults, depth=depth))
-        except SceneError as error:
-            if depth:  # or a cycle would be explored in every way there is
-                raise
-            faults.add(error)
-    return templates
+class TemplateReader:
+    """Reads each node once, however many aliases lead to it."""
+
+    def __init__(self, faults: Faults) -> None:
+        self._faults = faults
+        self._read: dict[Node, Template] = {}
+        self._enclosing: list[Node] = []
+
+    def many(self, node: Node, what: str) -> list[Template]:
+        templates = []
+        for item in items(node, what):
+            try:
+                templates.append(self.one(item, "An entity"))
+            except SceneError as error:
+                self._faults.add(error)
+        return templates
+
+    def one(self, node: Node, what: str) -> Template:
+        if node not in self._read:
+            if node in self._enclosing or len(self._enclosing) > DEEPEST:
+                raise fault(node, f"Children contain themselves, or are over {DEEPEST} deep.")
+            self._enclosing.append(node)
+            try:
+                self._read[node] = self._template(node, what)
+            finally:
+                self._enclosing.pop()
+        return self._read[node]
+
+    def _template(self, node: Node, what: str) -> Template:
+        template, seen = Template(node), {}
+        for given, (key, value) in entries(node, what).items():
+            try:
+                meaning = given if given in KEYWORDS else _meaning(key)
+                if seen.setdefault(meaning, key) is not key:
+                    raise given_twice(key, seen[meaning])
+                if isinstance(meaning, type):
+                    template.parts[meaning] = Part(key, None)  # in case reading fails
+                    template.parts[meaning] = Part(key, read_fields(value, meaning))
+                elif meaning == "grid":
+                    template.grid = construct(value, Grid, read_fields(value, Grid), no_entities)
+                elif meaning == "children":
+                    template.children = self.many(value, "children")
+                elif text(value, meaning):
+                    setattr(template, meaning, value)
+            except SceneError as error:
+                self._faults.add(error)
+        return template
 
 
 def _meaning(key: Node) -> type | str:
@@ -137,6 +158,7 @@ class Prefabs:
 
     def apply(self, template: Template, trail: tuple[str, ...] = ()) -> Template:
         if template.children:
+            limit_size(template)  # aliases can make a short file describe billions
             children = [self.apply(child, trail) for child in template.children]
             template = replace(template, children=children)
         if template.prefab is None:
@@ -152,5 +174,9 @@ class Prefabs:
                 raise fault(asker, f"Prefabs form a cycle: {' -> '.join((*trail, name))}.")
             if len(trail) > DEEPEST:
                 raise fault(asker, f"Prefabs are nested more than {DEEPEST} deep.")
-            self.complete[name] = self.apply(self._new[name], (*trail, name))
+            prefab = self._new[name]
+            try:
+                prefab = self.apply(prefab, (*trail, name))
+            finally:  # a faulty one is reported once, and not again by each of its users
+                self.complete[name] = prefab
         return self.complete[name]

@@ -30,7 +30,7 @@ class Stateful(Protocol):
 class Saved:
     """A component or resource as it was. Inside other saved state, it stands for that object."""
 
-    cls: type
+    cls: Any
     state: Any = None
     has_identity: bool = True  # or else `state` is a copy of the whole value
 

@@ -46,9 +46,15 @@ LOWERING.codegen().set_env = lambda name, environment: None  # a kernel touches 
 def _dispatcher(function: Any, inline: bool) -> Any:
     # The numpy error model drops the zero check from each division. Without Numba's runtime
     # (_nrt) nothing is reference counted, and an accidental allocation does not compile.
-    options = {"error_model": "numpy", "_nrt": False, "no_rewrites": True, "forceinline": inline}
-    dispatcher: Any = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(
-        function
+    njit: Any = numba.njit
+    dispatcher = njit(
+        function,
+        error_model="numpy",
+        _nrt=False,
+        forceinline=inline,
+        no_rewrites=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
     )
     resolve = dispatcher.get_call_template
     # Numba would compile the function again for each constant that it is called with.

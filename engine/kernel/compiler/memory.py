@@ -5,7 +5,8 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.datamodel import models, register_default
+from numba.core.datamodel import models
+from numba.core.datamodel.registry import register_default
 from numba.core.typing.templates import AttributeTemplate
 
 from .. import layout
@@ -172,8 +173,8 @@ def _store(builder: Any, places: list[Any], kind: Kind, value: Any, given: Any) 
 
 
 def _field(builder: Any, ref: Ref, value: Any, name: str) -> list[Any]:
-    assert ref.struct.dtype.fields is not None
-    return _moved(builder, cgutils.unpack_tuple(builder, value), ref.struct.dtype.fields[name][1])
+    fields: Any = ref.struct.dtype.fields
+    return _moved(builder, cgutils.unpack_tuple(builder, value), fields[name][1])
 
 
 class _Fields(AttributeTemplate):

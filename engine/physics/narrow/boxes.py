@@ -82,12 +82,13 @@ def _grazes(gaps: Vec3, half_b: Vec3, at: Vec3, path: Vec3, normal: Vec3) -> boo
     Such boxes meet only along an edge, like diagonal neighbours in a wall, or a crate and the next
     tile of a flush floor. A contact there would jam the wall and trip the crate.
     """
-    coming = lowest(gaps, gaps + path * signs(at)) + _GRAZE * min(half_b.x, min(half_b.y, half_b.z))
+    coming = lowest(gaps, gaps + path * signs(at))
+    graze = -_GRAZE * min(half_b.x, min(half_b.y, half_b.z))
     facing = absolute(normal)
     return (
-        ((coming.x > 0.0) & (facing.x < _ACROSS))
-        | ((coming.y > 0.0) & (facing.y < _ACROSS))
-        | ((coming.z > 0.0) & (facing.z < _ACROSS))
+        ((coming.x > graze) & (facing.x < _ACROSS))
+        | ((coming.y > graze) & (facing.y < _ACROSS))
+        | ((coming.z > graze) & (facing.z < _ACROSS))
     )
 
 

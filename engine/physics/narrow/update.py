@@ -4,6 +4,7 @@ from ...kernel.jit import inlined, kernel, routine
 from ...kernel.layout import copy
 from ...kernel.lists import collect
 from ...kernel.vec import (
+    ONES,
     ZERO,
     Mat3,
     axes_of,
@@ -136,7 +137,7 @@ def _find_spots(
     arm, radius = axes.y * b.swing, rounding(a) + rounding(b)
     if a.kind == PLANE:
         return plane_segment(manifold, a.dimensions, at, arm, radius, margin)
-    core = a.dimensions - rounding(a)
+    core = a.dimensions - ONES * rounding(a)
     if b.swing > 0.0:
         return box_segment(manifold, core, at, arm, radius, margin)
     return box_point(manifold, core, at, radius, margin)

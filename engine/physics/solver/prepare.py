@@ -3,6 +3,7 @@
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
 from ...kernel.vec import (
+    ONES,
     TINY,
     ZERO,
     Mat3,
@@ -114,7 +115,9 @@ def _weigh(batch: Batch) -> None:
     slide_a, lever_a = _response(batch.frame, batch.inverse_inertia_a, batch.arm_a)
     slide_b, lever_b = _response(batch.frame, batch.inverse_inertia_b, batch.arm_b)
     slide = plus(slide_a, slide_b)
-    batch.slide = Sym3(slide.diagonal + (batch.inverse_mass_a + batch.inverse_mass_b), slide.off)
+    batch.slide = Sym3(
+        slide.diagonal + ONES * (batch.inverse_mass_a + batch.inverse_mass_b), slide.off
+    )
     batch.lever = Mat3(
         unrotate(batch.frame, lever_a.x + lever_b.x),
         unrotate(batch.frame, lever_a.y + lever_b.y),

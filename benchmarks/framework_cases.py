@@ -1,0 +1,222 @@
+"""One sample for framework.py. Usage: python framework_cases.py CASE. Prints wall seconds."""
+
+from __future__ import annotations
+
+import random
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import tau
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import esper
+import numpy as np
+import yaml
+from gambol.components import Box, Camera, Collider, Mesh, Plane, RigidBody, Sphere, Transform
+from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
+from gambol.game import default_installers
+
+import ursina_cubes as peer_cubes
+
+CUBES, MOVERS, BODIES, SCENE_ENTITIES = 5_000, 100_000, 10_000, 10_000
+DT = 1 / 60
+
+
+def timed(action: Callable[[], object]) -> float:
+    began = perf_counter()
+    action()
+    return perf_counter() - began
+
+
+def mean_time(action: Callable[[], object], warmup: int, count: int) -> float:
+    return statistics.mean([timed(action) for _ in range(warmup + count)][warmup:])
+
+
+# 5,000 moving cubes: the scene of ursina_cubes.py
+
+
+@component(columns=True)
+class Circling:
+    home: Vec3
+    phase: float
+
+
+def circle(app: App, time: Time) -> None:
+    with app.columns(Transform, Circling) as (transform, circling):
+        angle = circling.phase + time.elapsed
+        transform.position = circling.home + np.stack([np.cos(angle), np.sin(angle), 0 * angle], 1)
+        pitch, yaw = np.radians(angle * 20), np.radians(angle * 30)  # half angles
+        (sx, cx), (sy, cy) = (np.sin(pitch), np.cos(pitch)), (np.sin(yaw), np.cos(yaw))
+        transform.rotation = np.stack([cy * sx, sy * cx, -sy * sx, cy * cx], 1)
+
+
+def gambol_cubes() -> float:
+    installers = default_installers(render=RenderSettings(shadows=False, antialiasing=0))
+    with App(*installers, headless=True, size=peer_cubes.SIZE) as app:
+        app.add_system(circle)
+        esper.create_entity(Transform((0, 0, 85)), Camera(fov_deg=30.5))  # Ursina's: 40° across
+        rng = random.Random(1)
+        for _ in range(CUBES):
+            home = Vec3(rng.uniform(-17, 17), rng.uniform(-12, 12), rng.uniform(-15, 15))
+            mesh = Mesh(color=f"hsv({rng.uniform(0, 360):.0f}, 60%, 90%)")
+            esper.create_entity(
+                Transform(home, scale=0.5), mesh, Circling(home, rng.uniform(0, tau))
+            )
+        # Reading the pixels back makes sure that each frame has been finished.
+        return mean_time(lambda: (app.step(), app.screenshot()), 5, 100)
+
+
+def ursina_cubes() -> float:
+    return peer_cubes.measure(CUBES, 10, 3, None)["frame_wall_ms"] / 1e3
+
+
+# Reading and writing one position
+
+
+def _read_and_write(thing: Any) -> float:
+    def thousand() -> None:
+        for _ in range(1000):
+            thing.position = thing.position
+
+    thing.position = (1.0, 2.0, 3.0)
+    return mean_time(thousand, 10, 100) / 1000
+
+
+def gambol_position() -> float:
+    with App(*default_installers(), headless=True) as app:
+        return _read_and_write(app.get(esper.create_entity(Transform()), Transform))
+
+
+def ursina_position() -> float:
+    from panda3d.core import load_prc_file_data
+
+    load_prc_file_data("", "audio-library-name null")
+    import ursina
+
+    ursina.Ursina(window_type="none")
+    return _read_and_write(ursina.Entity())
+
+
+# Moving 100,000 entities
+
+
+@component(columns=True)
+class Drift:
+    velocity: Vec3
+
+
+@dataclass
+class Position:
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+
+@dataclass
+class Velocity(Position):
+    pass
+
+
+def gambol_columns(lined_up: bool = True) -> float:
+    with App(*default_installers(), headless=True) as app:
+        rng = random.Random(1)
+        entities = [
+            esper.create_entity(Transform()) for _ in range(MOVERS if lined_up else 2 * MOVERS)
+        ]
+        for entity in entities if lined_up else rng.sample(entities, MOVERS):
+            esper.add_component(entity, Drift(Vec3(1, 2, 3)))
+
+        def move() -> None:
+            with app.columns(Transform, Drift) as (transform, drift):
+                transform.position += drift.velocity * DT
+
+        return mean_time(move, 20, 300)
+
+
+def gambol_scattered_columns() -> float:
+    return gambol_columns(lined_up=False)
+
+
+def esper_loop() -> float:
+    for _ in range(MOVERS):
+        esper.create_entity(Position(), Velocity(1.0, 2.0, 3.0))
+
+    def move() -> None:
+        for _, (position, velocity) in esper.get_components(Position, Velocity):
+            position.x += velocity.x * DT
+            position.y += velocity.y * DT
+            position.z += velocity.z * DT
+
+    return mean_time(move, 3, 20)
+
+
+# One spawn and one delete a frame, among 10,000 bodies
+
+
+def gambol_churn() -> float:
+    """What a frame with a spawn and a delete takes longer than the frame before it, without."""
+    with App(*default_installers(PhysicsSettings(sleep=False)), headless=True) as app:
+        esper.create_entity(Transform(), Collider(Plane()))
+
+        def spawn(slot: int) -> int:
+            position = (2 * (slot % 100), 0.5, 2 * (slot // 100))
+            return esper.create_entity(Transform(position), RigidBody(), Collider(Box()))
+
+        bodies, rng = [spawn(slot) for slot in range(BODIES)], random.Random(1)
+
+        def churn() -> None:
+            slot = rng.randrange(BODIES)
+            esper.delete_entity(bodies[slot])
+            bodies[slot] = spawn(slot)
+            app.step()
+
+        app.step(20)
+        return statistics.median(-timed(app.step) + timed(churn) for _ in range(200))
+
+
+def esper_fresh_query() -> float:
+    for _ in range(BODIES):
+        esper.create_entity(Position(), Velocity(), Sphere())
+
+    def query() -> None:
+        esper.clear_cache()
+        esper.get_components(Position, Velocity, Sphere)
+
+    return mean_time(query, 3, 50)
+
+
+# Loading a scene of 10,000 entities, each written out in full
+
+
+def _time_loading(load: Callable[[Path], object]) -> float:
+    rng, lines = random.Random(1), ["format: 1", "entities:"]
+    for number in range(SCENE_ENTITIES):
+        x, y, z, size, mass = (round(rng.uniform(1, 99), 3) for _ in range(5))
+        lines += [
+            f"  - name: crate{number}",
+            f"    Transform: {{position: [{x}, {y}, {z}], rotation_deg: [0, {x}, 0]}}",
+            f"    RigidBody: {{mass: {mass}}}",
+            f"    Collider: {{shape: {{type: box, size: [{size}, 1, 1]}}}}",
+            f'    Mesh: {{color: "#{rng.randrange(1 << 24):06x}"}}',
+        ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "scene.yaml")
+        path.write_text("\n".join(lines))
+        return timed(lambda: load(path))
+
+
+def gambol_scene() -> float:
+    with App(*default_installers(), headless=True) as app:
+        return _time_loading(app.load_scene)
+
+
+def pyyaml_scene() -> float:
+    return _time_loading(lambda path: yaml.load(path.read_bytes(), yaml.CSafeLoader))
+
+
+if __name__ == "__main__":
+    print(globals()[sys.argv[1]]())
