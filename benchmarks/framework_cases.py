@@ -15,12 +15,11 @@ from typing import Any
 
 import esper
 import numpy as np
+import ursina_cubes as peer_cubes
 import yaml
 from gambol.components import Box, Camera, Collider, Mesh, Plane, RigidBody, Sphere, Transform
 from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
 from gambol.game import default_installers
-
-import ursina_cubes as peer_cubes
 
 CUBES, MOVERS, BODIES, SCENE_ENTITIES = 5_000, 100_000, 10_000, 10_000
 DT = 1 / 60

@@ -14,6 +14,7 @@ def start(cache: str) -> float:
     command = [sys.executable, "-m", "gambol.game", "play", "--frames", "1"]
     # Mesa keeps compiled shaders too, and a first start has none of those either.
     environment = os.environ | {"GAMBOL_CACHE_DIR": cache, "MESA_SHADER_CACHE_DIR": cache}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     began = perf_counter()
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     if "no display" in done.stderr:

@@ -53,6 +53,9 @@ class _Computed(Column[Get, Set]):
     def refresh(self, table: Table) -> None:
         table.store.refresh(mass_only=True)
 
+    def is_watched(self, table: Table) -> bool:
+        return True
+
     def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
         super().written(table, rows, changed, old)
         values = table.arrays[self.name][rows].reshape(len(changed), -1)

@@ -17,6 +17,7 @@ from .table import CHANGES, Rows, Table
 
 Get = TypeVar("Get")
 Set = TypeVar("Set")
+H = TypeVar("H", bound="Handle")
 
 _new: Any = tuple.__new__
 
@@ -39,9 +40,7 @@ class Handle:
     _values: dict[str, Any]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        handle = super().__new__(cls)
-        handle._table, handle._row, handle._values = None, 0, {}
-        return handle
+        return _rebuild(cls, {})
 
     def __init_subclass__(cls) -> None:
         fields = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
@@ -68,8 +67,11 @@ class Handle:
         table, row = self._table, self._row
         return {name: c.read(table, row) for name, c in self._columns.items() if not c.transient}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __copy__(self) -> Self:
         """A copy has the same values and is on no entity."""
+        return _rebuild(type(self), self._stored())
+
+    def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (type(self), self._stored())
 
     def __repr__(self) -> str:
@@ -78,9 +80,9 @@ class Handle:
         return f"{type(self).__name__}({values})"
 
 
-def _rebuild(cls: type[Handle], values: dict[str, Any]) -> Handle:
-    handle = cls.__new__(cls)
-    handle._values = values
+def _rebuild(cls: type[H], values: dict[str, Any]) -> H:
+    handle = object.__new__(cls)
+    handle._table, handle._row, handle._values = None, 0, values
     return handle
 
 
@@ -185,11 +187,14 @@ class Column(Field[Get, Set]):
     def refresh(self, table: Table) -> None:
         """Bring the array up to date before it is read in bulk."""
 
+    def is_watched(self, table: Table) -> bool:
+        """Whether `written` has anything to do, and so is worth finding the changed rows for."""
+        return self.changes != 0 and table.store.watched
+
     def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
         """`app.columns` has given new values to those of `rows` that are `changed`."""
-        if self.changes:
-            table.arrays[CHANGES][rows] |= changed.view(np.uint8) * np.uint8(self.changes)
-            table.dirty |= self.changes
+        table.arrays[CHANGES][rows] |= changed.view(np.uint8) * np.uint8(self.changes)
+        table.dirty |= self.changes
 
     def copied(self, array: NDArray[Any], memo: dict[int, Any]) -> NDArray[Any]:
         """The array with no mutable value shared, for a snapshot."""

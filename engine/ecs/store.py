@@ -12,12 +12,13 @@ from ..kernel.layout import Record
 from ..kernel.scene_graph import ABSENT, LEAVING, NOBODY, PRESENT, REPLACED
 from .handle import Handle
 from .hierarchy import Hierarchy
-from .table import STATUS, Arrays, Table
+from .selection import Selection
+from .table import CHANGES, STATUS, Arrays, Table
 from .transform import Transform
 from .world import World
 
 if TYPE_CHECKING:
-    from .columns import OpenColumn, Selection
+    from .open_column import OpenColumn
 
 _FIRST_CAPACITY = 64  # rows; always a multiple of eight, because kernels read flags in eights
 
@@ -45,6 +46,7 @@ class Store:
         self.layout_version = 0  # counts the times that arrays have moved in memory
         self.open_columns: list[OpenColumn] = []
         self.selections: dict[tuple[type, ...], Selection] = {}
+        self.watched = False  # whether physics has begun to follow the rows' `changes`
         self.refreshers: list[Callable[[bool], None]] = []
 
     def table(self, cls: type[Handle]) -> Table:
@@ -147,9 +149,10 @@ class Store:
                     "Each entity needs its own: make another, or use copy.copy()."
                 )
             self.release(component)
-        table = self.table(cls)
+        table = self.tables.get(cls) or self.table(cls)
         component._admit(table, entity)
-        self.set_columns_aside()
+        if self.open_columns:
+            self.set_columns_aside()
         row, columns = self.claim_row(entity), cls._columns
         for name, value in component._values.items():
             columns[name].write(table, row, value)
@@ -193,5 +196,6 @@ class Store:
 
     def _set_status(self, table: Table, row: int, status: int) -> None:
         table.memory[STATUS][row] = status
-        table.mark(row, REPLACED)
+        table.memory[CHANGES][row] |= REPLACED
+        table.dirty |= REPLACED
         table.version += 1

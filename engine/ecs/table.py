@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .handle import Handle
     from .store import Store
 
-Rows = int | slice | NDArray[np.intp]
+Rows = slice | NDArray[np.intp]
 
 # The two arrays that every table has. No field of a user's can have these names.
 STATUS, CHANGES = ".status", ".changes"
@@ -72,7 +72,6 @@ class Table(Arrays):
         self.dirty = 0  # every bit that may be set in `changes`
         self.version = 0  # counts the entities that have joined or left
 
-    def mark(self, rows: Rows, bits: int) -> None:
-        changes = self.memory[CHANGES] if type(rows) is int else self.arrays[CHANGES]
-        changes[rows] |= bits
+    def mark(self, row: int, bits: int) -> None:
+        self.memory[CHANGES][row] |= bits
         self.dirty |= bits

@@ -45,6 +45,9 @@ class _Eased(Column[Get, Set]):
         memory[CHANGES][row] |= MOVED
         table.dirty |= MOVED
 
+    def is_watched(self, table: Table) -> bool:
+        return table.store.watched or table.store.any_eases or table.store.time._in_fixed_step
+
     def written(self, table: Table, rows: Rows, changed: NDArray[np.bool_], old: Any) -> None:
         super().written(table, rows, changed, old)
         eases = table.arrays[self.eases]

@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 
 
 class Canvas:
+    """Asked for one sample, or for more than the driver has, it offers a `draft` to be filtered."""
+
     def __init__(self, context: moderngl.Context, size: tuple[int, int], samples: int) -> None:
         self.size, self._context = size, context
-        self._parts: list[moderngl.Framebuffer | moderngl.Renderbuffer] = []
+        self._parts: list[moderngl.Framebuffer | moderngl.Renderbuffer | moderngl.Texture] = []
         self.samples = min(samples, context.max_samples)
         while True:  # drivers offer some counts and not others, and software ones few
             self.samples = self.samples if self.samples > 1 else 0
@@ -20,6 +22,12 @@ class Canvas:
                     raise
                 self.samples -= 1
         self._resolved = self._framebuffer(0, depth=False) if self.samples else self.target
+        self.draft: moderngl.Framebuffer | None = None
+        if samples and not self.samples:
+            image = context.texture(size, 4)
+            image.repeat_x = image.repeat_y = False
+            self.draft = context.framebuffer(image, self.target.depth_attachment)
+            self._parts += [image, self.draft]
 
     def _framebuffer(self, samples: int, depth: bool) -> moderngl.Framebuffer:
         context = self._context

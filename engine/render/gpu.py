@@ -97,10 +97,23 @@ class Gpu:
         image.thumbnail((largest, largest))
         self.has_alpha[number] = bool(np.asarray(image)[..., 3].min() < 255)
         texture = self.own(self.context.texture(image.size, 4, image.tobytes()))
-        texture.build_mipmaps()
+        _add_mipmaps(texture, image)
         if not self.is_software:
             texture.anisotropy = _ANISOTROPY
         return texture
+
+
+def _add_mipmaps(texture: moderngl.Texture, image: Any) -> None:
+    """Software OpenGL would first compile shaders for this, which delays the first frame."""
+    from PIL import Image
+    from pyglet import gl
+
+    texture.use(0)
+    for level in range(1, max(image.size).bit_length()):
+        image = image.resize([max(side // 2, 1) for side in image.size], Image.Resampling.BOX)
+        pixels = (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, image.tobytes())
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_RGBA8, image.width, image.height, 0, *pixels)
+    texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
 
 
 def _attributes(program: moderngl.Program, layout: dict[str, str], rate: str = "") -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from ..maths import Vec3
 from ..maths.color import Color
 from ..maths.shapes import PLANE
+from .canvas import Canvas
 from .cascades import EXTRA_DEPTH, MOST_CASCADES, fit_cascades
 from .draw_list import Draw, DrawList
 from .frame import Lighting, View
@@ -28,9 +29,7 @@ class Renderer:
         self._gpu, self._settings = gpu, settings
         self._shadow_maps: moderngl.Framebuffer | None = None
 
-    def draw(
-        self, target: moderngl.Framebuffer, meshes: DrawList, view: View, lighting: Lighting
-    ) -> None:
+    def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
         gpu, context = self._gpu, self._gpu.context
         gpu.load_textures(meshes.instances["texture"])
         meshes.set_textures(gpu.has_alpha)
@@ -40,6 +39,7 @@ class Renderer:
         uniforms = _light_uniforms(view, lighting) | self._shadow_uniforms(view, cascades)
         features = {"CASCADES": len(cascades), "POINT_LIGHTS": MOST_LAMPS if lighting.lamps else 0}
 
+        target = canvas.draft or canvas.target
         target.use()
         self._draw_meshes(meshes.opaque(view), uniforms, features)
         self._draw_sky(view, lighting)
@@ -49,6 +49,16 @@ class Renderer:
         self._draw_meshes(meshes.see_through(), uniforms, features)
         target.depth_mask = True
         context.enable_only(moderngl.NOTHING)  # as pyglet expects, for what a game draws on top
+        if canvas.draft is not None:
+            self._smooth(canvas.draft, canvas.target)
+
+    def _smooth(self, draft: moderngl.Framebuffer, target: moderngl.Framebuffer) -> None:
+        program, (image,) = self._gpu.program("smooth"), draft.color_attachments
+        assert isinstance(image, moderngl.Texture)
+        image.use(0)
+        target.use()
+        set_uniforms(program, {"pixel_size": (1 / image.width, 1 / image.height)})
+        self._gpu.cover_screen(program)
 
     def _draw_meshes(
         self, draws: Iterable[Draw], uniforms: dict[str, Any], features: dict[str, int]

@@ -65,7 +65,7 @@ class Screen(Display):
         self._window.begin_frame()
 
     def draw_world(self, meshes: DrawList, view: View, lighting: Lighting) -> None:
-        self._window.renderer.draw(self._window.canvas.target, meshes, view, lighting)
+        self._window.renderer.draw(self._window.canvas, meshes, view, lighting)
 
     def present(self) -> None:
         self._window.present()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..maths.domains import Checked, Integer, Positive, Switch
+from ..maths.domains import Checked, Integer, Optional, Positive, Switch
 
 
 @dataclass(frozen=True)
@@ -11,8 +11,9 @@ class RenderSettings(Checked):
     """Give these to `default_installers` or `RenderInstaller`."""
 
     shadows: Switch = True
-    antialiasing: Annotated[int, Integer(0, 16)] = 4
-    """Samples for each pixel; 0 is off. A driver that cannot do as many does what it can."""
+    antialiasing: Annotated[int | None, Optional(Integer(0, 16))] = None
+    """Samples for each pixel; 0 is off. A driver that cannot do as many does what it can, and at
+    the least filters the edges. `None` is 4, but only the filter in a window on software OpenGL."""
     shadow_map_size: Annotated[int, Integer(64, 4096)] = 2048
     """Texels along each side of each of the sun's shadow maps, of which there are up to three."""
     shadow_distance: Positive = 80.0

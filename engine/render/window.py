@@ -21,6 +21,7 @@ from .settings import RenderSettings
 from .window_listener import WindowListener
 
 _SMALLEST = (64, 64)  # pixels
+_USUAL_SAMPLES = 4
 _ADVICE = (
     " On Debian or Ubuntu, install libegl1, libgl1 and libgl1-mesa-dri."
     if sys.platform == "linux"
@@ -44,7 +45,8 @@ class Window:
                 vsync=settings.vsync,
                 config=pyglet.gl.Config(double_buffer=True, major_version=3, minor_version=3),
             )
-            self._gpu = Gpu(moderngl.create_context(require=330))
+            moderngl.init_context()  # `create_context` would not find a second EGL context
+            self._gpu = Gpu(moderngl.get_context())
         except Exception as error:  # each platform and driver fails in its own way
             raise GraphicsError(f"OpenGL 3.3 is not available ({error}).{_ADVICE}") from error
         self.renderer = Renderer(self._gpu, settings)
@@ -59,7 +61,10 @@ class Window:
     @property
     def canvas(self) -> Canvas:
         if self._canvas is None:
-            self._canvas = Canvas(self._gpu.context, self.size, self._settings.antialiasing)
+            samples = self._settings.antialiasing
+            if samples is None:  # in software, four samples make a frame three times as slow
+                samples = 1 if self.shown and self._gpu.is_software else _USUAL_SAMPLES
+            self._canvas = Canvas(self._gpu.context, self.size, samples)
         return self._canvas
 
     def show(self, input: Input, on_close: Callable[[], None]) -> None:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from itertools import product
 from typing import Any
 
 from yaml import Node
 
+from ..ecs.handle import Handle
 from ..ecs.transform import Transform
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths import Vec3
 from .nodes import Faults, fault
 from .template import Part, Template, limit_size
-from .values import construct
+from .values import Recipe, Resolve, construct
 
 
 @dataclass(slots=True)
@@ -34,6 +35,7 @@ class Cast:
     def __init__(self, first_id: int, existing: Mapping[str, int], faults: Faults) -> None:
         self.members: list[Member] = []
         self.named: dict[str, Member] = {}
+        self._originals: dict[int, Handle] = {}  # by the id of the part that each was made from
         self._first_id, self._existing, self._faults = first_id, existing, faults
 
     def add(self, template: Template, name: str | None = None) -> None:
@@ -74,17 +76,30 @@ class Cast:
                 return self._resolve(reference, member)
 
             if Transform not in parts:
-                parts = {Transform: Part(node, {})} | parts
+                member.components[Transform] = _placed(Transform(), member, node)
             for cls, part in parts.items():
                 if part.values is None:
                     continue
                 try:
-                    component = construct(part.node, cls, part.values, resolve)
-                    if cls is Transform:
-                        _place(component, member, part.node)
-                    member.components[cls] = component
+                    component = self._make(cls, part, resolve)
+                    is_pose = cls is Transform
+                    member.components[cls] = (
+                        _placed(component, member, part.node) if is_pose else component
+                    )
                 except SceneError as error:
                     self._faults.add(error)
+
+    def _make(self, cls: type, part: Part, resolve: Resolve) -> Any:
+        """A grid or a prefab checks its values once, and its entities get copies."""
+        assert part.values is not None
+        if id(part) in self._originals:
+            return self._originals[id(part)].__copy__()
+        component = construct(part.node, cls, part.values, resolve)
+        # A game's own class may count its instances, or have a list as a default.
+        is_plain = isinstance(component, Handle) and not is_dataclass(cls)
+        if is_plain and Recipe not in map(type, part.values.values()):
+            self._originals[id(part)] = component.__copy__()
+        return component
 
     def _resolve(self, reference: Node, member: Member) -> int:
         """Look among its siblings, then its own descendants, then ever further out."""
@@ -113,7 +128,7 @@ def _offsets(template: Template) -> Iterator[Vec3 | None]:
         yield spacing * (x, y, z)
 
 
-def _place(transform: Transform, member: Member, node: Node) -> None:
+def _placed(transform: Transform, member: Member, node: Node) -> Transform:
     if member.parent is not None:
         if transform.parent is not None:
             raise fault(node, "An entity under `children` cannot be given another parent.")
@@ -123,3 +138,4 @@ def _place(transform: Transform, member: Member, node: Node) -> None:
             transform.position += member.offset
         except InvalidValueError as error:
             raise fault(node, f"The grid reaches too far: {error}") from None
+    return transform

@@ -3,8 +3,8 @@
 from hashlib import blake2b
 from typing import Any
 
-from ..ecs.columns import Selection
 from ..ecs.handle import Handle
+from ..ecs.selection import Selection
 from ..ecs.store import Store
 from ..errors import GambolError
 from ..hashing import Hasher

@@ -17,6 +17,7 @@ class ColumnSource:
         store = self._store
         if not (self._bodies.version or self._colliders.version):
             return 0  # a game without physics never waits for its kernels to compile
+        store.watched = True
         if store.open_columns:
             store.set_columns_aside()
         if store.layout_version != self._layout_version:

@@ -1,0 +1,135 @@
+"""One column on loan to a game: checking what it wrote, and keeping or undoing that."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maths.domains import (
+    FINITE,
+    FRACTION,
+    UNIT_TOLERANCE,
+    Integer,
+    Number,
+    Optional,
+    Rotation,
+    Vector,
+)
+from .domains import Colors
+from .handle import Column
+from .selection import Selection
+from .table import STATUS, Table
+
+_BOUNDS = {Rotation: FINITE, Colors: FRACTION}
+_GLANCE = 256  # rows; a column that has been written nearly always differs within these
+
+
+class OpenColumn:
+    """`array` is a view of the table where the rows line up, and a copy where they do not."""
+
+    def __init__(self, table: Table, column: Column[Any, Any], selection: Selection) -> None:
+        self.table, self.column, self.selection = table, column, selection
+        column.refresh(table)
+        whole = table.arrays[column.name]
+        self.is_view = isinstance(selection.rows, slice) and not selection.is_stale(table)
+        self.array = (
+            whole[selection.rows] if self.is_view else whole.take(selection.indices, axis=0)
+        )
+        self.array.flags.writeable = column.settable and not column.structural
+        spare = selection.spare_arrays.pop(column, None)
+        self.original = np.empty_like(self.array) if spare is None else spare
+        self.original[...] = self.array
+
+    @cached_property
+    def changed(self) -> NDArray[np.bool_]:
+        """For each entity, once the game has finished writing."""
+        return _any_in_row(self.array != self.original)
+
+    def set_aside(self) -> None:
+        """Leave the lent memory to the game, and give the table a copy with the old values."""
+        if self.is_view:
+            whole = self.table.arrays[self.column.name].copy()
+            whole[self.selection.rows] = self.original
+            self.table.replace(self.column.name, whole)
+            self.table.store.layout_version += 1
+            self.is_view = False
+
+    def review(self) -> bool:
+        """Whether any value differs. Raises if one is not in the field's domain."""
+        array, original = self.array, self.original
+        if (array[:_GLANCE] == original[:_GLANCE]).all() and (array == original).all():
+            return False
+        domain = self.column.domain
+        inner = domain.inner if isinstance(domain, Optional) else domain
+        bounds = inner.each if isinstance(inner, Vector) else _BOUNDS.get(type(inner), inner)
+        if isinstance(bounds, Number | Integer) and not _well_within(array, bounds):
+            values = array.astype(np.float64)
+            self._check(_any_in_row(~((bounds.low < values) & (values <= bounds.high))))
+        if isinstance(inner, Rotation):
+            lengths = np.sqrt(np.einsum("ij,ij->i", array, array, dtype=np.float64))
+            self._check(lengths == 0)
+            off = np.flatnonzero(np.abs(lengths - 1) > UNIT_TOLERANCE)
+            array[off] /= lengths[off, None]
+        return True
+
+    def _check(self, suspects: NDArray[np.bool_]) -> None:
+        """Let the domain judge each different value among these rows."""
+        if not suspects.any():
+            return
+        domain, indices = self.column.domain, np.flatnonzero(suspects & self.changed)
+        _, firsts = np.unique(self.array[indices], axis=0, return_index=True)
+        for index in indices[np.sort(firsts)]:
+            value = self.array[index].tolist()
+            if np.any(value) or not isinstance(domain, Optional):  # there, zero stands for None
+                who = self.table.store.describe(int(self.selection.entities[index]))
+                domain.check(value, f"{self.column.label} of {who}")
+
+    def commit(self) -> None:
+        table, selection = self.table, self.selection
+        if selection.is_stale(table):
+            owners = table.store.hierarchy.arrays["entity"][selection.rows]
+            self.changed &= (owners == selection.entities) & (
+                table.arrays[STATUS][selection.rows] > 0
+            )
+        if not self.is_view:
+            picked: Any = slice(None) if self.changed.all() else np.flatnonzero(self.changed)
+            whole = _as_items(table.arrays[self.column.name])
+            whole[selection.indices[picked]] = _as_items(self.array)[picked]
+        if self.column.is_watched(table):
+            self.column.written(table, selection.rows, self.changed, self.original)
+
+    def roll_back(self) -> None:
+        if self.is_view:
+            self.table.arrays[self.column.name][self.selection.rows] = self.original
+
+    def close(self) -> None:
+        self.array.flags.writeable = False  # a later write would go unchecked, or be lost
+        self.selection.spare_arrays[self.column] = self.original
+
+
+def _well_within(array: NDArray[Any], bounds: Number | Integer) -> bool:
+    """A quick look, which NaN fails, and so may values at the very edge."""
+    if isinstance(bounds, Number) and bounds.low == -bounds.high:
+        with np.errstate(all="ignore"):  # one pass, where the least and the greatest take two
+            return float(np.vdot(array, array)) < bounds.high**2
+    return bounds.low < array.min().item() and array.max().item() <= bounds.high
+
+
+def _any_in_row(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """`flags.any(axis=1)`, which numpy does twenty times slower for rows this short."""
+    if flags.ndim == 1 or not flags.size:
+        return flags.reshape(-1)
+    width, flat = flags.shape[1], flags.reshape(-1)
+    end = len(flat) - width + 1
+    merged = flat[:end].copy()
+    for shift in range(1, width):
+        merged |= flat[shift : end + shift]
+    return merged[::width].copy()
+
+
+def _as_items(array: NDArray[Any]) -> NDArray[Any]:
+    """Each row as one opaque item, which numpy scatters several times faster."""
+    return array if array.ndim == 1 else array.view(f"V{array.strides[0]}").reshape(-1)
