@@ -22,6 +22,7 @@ from .ecs.store import Store
 from .errors import GambolError, InvalidValueError, UnknownNameError
 from .events import Events
 from .input import Input
+from .kernel.backup import copy_past_cache
 from .kernel.jit import KernelList, precompile
 from .maths import VectorLike
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
@@ -88,7 +89,14 @@ class App:
         self._stage = Stage(self._store)
         self._resources = Resources()
         self._pipeline = Pipeline(self._resources)
-        for resource in self, self.events, self._store, self._stage, window, KernelList():
+        for resource in (
+            self,
+            self.events,
+            self._store,
+            self._stage,
+            window,
+            KernelList([copy_past_cache]),
+        ):
             self.add_resource(resource, snapshot=False)
         for resource in self.time, self.input, self.rng:
             self.add_resource(resource)

@@ -4,7 +4,7 @@ include: [toys.yaml]
 entities:
   - name: camera
     Camera: {fov_deg: 45}
-    OrbitCamera: {target: [0, 5, 0], distance: 50, yaw_deg: 18, pitch_deg: 20}
+    OrbitCamera: {target: [0, 5, 0], distance: 42, yaw_deg: 14, pitch_deg: 16}
   - name: sun
     Light: {kind: sun}
     Transform: {rotation_deg: [-48, -40, 0]}
@@ -31,14 +31,14 @@ entities:
 
   - name: left tower
     prefab: block
-    Transform: {position: [-25, 0.5, -6]}
+    Transform: {position: [-24, 0.5, -6]}
     grid: &tower {count: [4, 10, 4], spacing: [1.02, 1, 1.02]}
   - name: right tower
     prefab: block
-    Transform: {position: [20, 0.5, -14]}
+    Transform: {position: [17, 0.5, -16]}
     grid: *tower
   - name: wall
     prefab: block
     Mesh: {color: "#d98f6a"}
-    Transform: {position: [-16, 0.5, -24]}
+    Transform: {position: [-28, 0.5, -26]}
     grid: {count: [20, 8, 2], spacing: [1.02, 1, 1.02]}

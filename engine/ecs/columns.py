@@ -51,7 +51,7 @@ class ColumnSet:
                 raise AttributeError(
                     f'{cls.__name__} has no column "{name}".{suggest(name, arrays)}'
                 )
-            self._open[name] = OpenColumn(self._table, column, self._selection)
+            self._open[name] = OpenColumn.lend(self._table, column, self._selection)
             self._table.store.open_columns.append(self._open[name])
         return self._open[name].array
 

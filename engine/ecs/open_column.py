@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernel.backup import Backup
 from ..maths.domains import (
     FINITE,
     FRACTION,
@@ -28,25 +28,47 @@ _GLANCE = 256  # rows; a column that has been written nearly always differs with
 
 
 class OpenColumn:
-    """`array` is a view of the table where the rows line up, and a copy where they do not."""
+    """`array` is a view of the table where the rows line up, and a copy where they do not.
+
+    A view is lent again in later frames for as long as it stays true, with the same room for its
+    backup: setting them up takes longer than moving 100,000 entities.
+    """
 
     def __init__(self, table: Table, column: Column[Any, Any], selection: Selection) -> None:
         self.table, self.column, self.selection = table, column, selection
-        column.refresh(table)
-        whole = table.arrays[column.name]
+        self._whole = whole = table.arrays[column.name]
         self.is_view = isinstance(selection.rows, slice) and not selection.is_stale(table)
-        self.array = (
-            whole[selection.rows] if self.is_view else whole.take(selection.indices, axis=0)
-        )
-        self.array.flags.writeable = column.settable and not column.structural
-        spare = selection.spare_arrays.pop(column, None)
-        self.original = np.empty_like(self.array) if spare is None else spare
-        self.original[...] = self.array
+        self._memory = whole[selection.rows] if self.is_view else whole.take(selection.indices, 0)
+        self._backup = Backup(self._memory)
+        self.array, self.original = self._memory, self._backup.copy
+        self._changed: NDArray[np.bool_] | None = None
+        domain = column.domain.inner if isinstance(column.domain, Optional) else column.domain
+        self._is_rotation = isinstance(domain, Rotation)
+        bounds = domain.each if isinstance(domain, Vector) else _BOUNDS.get(type(domain), domain)
+        self._bounds = bounds if isinstance(bounds, Number | Integer) else None
 
-    @cached_property
+    @staticmethod
+    def lend(table: Table, column: Column[Any, Any], selection: Selection) -> OpenColumn:
+        column.refresh(table)
+        lent = selection.idle_columns.pop(column, None)
+        if (
+            lent is None
+            or lent._whole is not table.arrays[column.name]
+            or selection.is_stale(table)
+        ):
+            lent = OpenColumn(table, column, selection)
+        lent.array, lent._changed = lent._memory.view(), None
+        if column.structural or not column.settable:
+            lent.array.setflags(write=False)
+        lent._backup.take()
+        return lent
+
+    @property
     def changed(self) -> NDArray[np.bool_]:
         """For each entity, once the game has finished writing."""
-        return _any_in_row(self.array != self.original)
+        if self._changed is None:
+            self._changed = _any_in_row(self.array != self.original)
+        return self._changed
 
     def set_aside(self) -> None:
         """Leave the lent memory to the game, and give the table a copy with the old values."""
@@ -58,22 +80,20 @@ class OpenColumn:
             self.is_view = False
 
     def review(self) -> bool:
-        """Whether any value differs. Raises if one is not in the field's domain."""
+        """Whether there is anything to commit. Raises if a value is not in the field's domain."""
         array, original = self.array, self.original
-        if (array[:_GLANCE] == original[:_GLANCE]).all() and (array == original).all():
+        in_place = self.is_view and not self.column.is_watched(self.table)
+        if not in_place and all(np.array_equal(array[:n], original[:n]) for n in (_GLANCE, None)):
             return False
-        domain = self.column.domain
-        inner = domain.inner if isinstance(domain, Optional) else domain
-        bounds = inner.each if isinstance(inner, Vector) else _BOUNDS.get(type(inner), inner)
-        if isinstance(bounds, Number | Integer) and not _well_within(array, bounds):
+        if (bounds := self._bounds) and not _well_within(array, bounds):
             values = array.astype(np.float64)
             self._check(_any_in_row(~((bounds.low < values) & (values <= bounds.high))))
-        if isinstance(inner, Rotation):
+        if self._is_rotation:
             lengths = np.sqrt(np.einsum("ij,ij->i", array, array, dtype=np.float64))
             self._check(lengths == 0)
             off = np.flatnonzero(np.abs(lengths - 1) > UNIT_TOLERANCE)
             array[off] /= lengths[off, None]
-        return True
+        return not in_place
 
     def _check(self, suspects: NDArray[np.bool_]) -> None:
         """Let the domain judge each different value among these rows."""
@@ -91,8 +111,10 @@ class OpenColumn:
         table, selection = self.table, self.selection
         if selection.is_stale(table):
             owners = table.store.hierarchy.arrays["entity"][selection.rows]
-            self.changed &= (owners == selection.entities) & (
-                table.arrays[STATUS][selection.rows] > 0
+            self._changed = (
+                self.changed
+                & (owners == selection.entities)
+                & (table.arrays[STATUS][selection.rows] > 0)
             )
         if not self.is_view:
             picked: Any = slice(None) if self.changed.all() else np.flatnonzero(self.changed)
@@ -106,15 +128,15 @@ class OpenColumn:
             self.table.arrays[self.column.name][self.selection.rows] = self.original
 
     def close(self) -> None:
-        self.array.flags.writeable = False  # a later write would go unchecked, or be lost
-        self.selection.spare_arrays[self.column] = self.original
+        self.array.setflags(write=False)  # a later write would go unchecked, or be lost
+        if self.is_view:
+            self.selection.idle_columns[self.column] = self
 
 
 def _well_within(array: NDArray[Any], bounds: Number | Integer) -> bool:
     """A quick look, which NaN fails, and so may values at the very edge."""
     if isinstance(bounds, Number) and bounds.low == -bounds.high:
-        with np.errstate(all="ignore"):  # one pass, where the least and the greatest take two
-            return float(np.vdot(array, array)) < bounds.high**2
+        return float(np.vdot(array, array)) < bounds.high**2  # one pass; min and max take two
     return bounds.low < array.min().item() and array.max().item() <= bounds.high
 
 

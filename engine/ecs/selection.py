@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .table import STATUS, Table
 
@@ -30,8 +29,7 @@ class Selection:
         entities.flags.writeable = False
         self.entities, self.indices = entities, rows
         self.rows = slice(rows[0], rows[-1] + 1) if lined_up else rows
-        # Kept from frame to frame: large fresh arrays cost more in page faults than in copying.
-        self.spare_arrays: dict[object, NDArray[Any]] = {}
+        self.idle_columns: dict[object, Any] = {}  # views that can be lent again
 
     def is_stale(self, table: Table) -> bool:
         """Whether entities have joined or left the table since."""

@@ -13,7 +13,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar, get_args, get_ori
 import numpy as np
 from numpy.typing import NDArray
 
-from .lanes import LANES, WIDE, compiled_only
+from .lanes import LANES, WIDE, Wide, compiled_only
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Struct")
@@ -147,4 +147,9 @@ def clear(target: Struct) -> None:
 
 def eight_flags(flags: Table[Byte], start: int) -> int:
     """In a kernel, eight neighbouring bytes as one integer, the first in the lowest bits."""
+    raise compiled_only()
+
+
+def stream(table: Table[Wide], index: int, value: Wide) -> None:
+    """In a kernel, store straight to memory and not into the cache. The table must be aligned."""
     raise compiled_only()

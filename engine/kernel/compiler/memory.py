@@ -269,3 +269,13 @@ def _copy(target: Ref, source: Ref) -> Any:
 def _clear(target: Ref) -> Any:
     size = I64(target.struct.dtype.itemsize)
     return NOTHING, lambda b, ref: cgutils.memset(b, b.extract_value(ref, 0), size, 0)
+
+
+@primitive(layout.stream)
+def _stream(span: Span, index: Any, value: Any) -> Any:
+    def emit(builder: Any, table: Any, at: Any, wide: Any) -> None:
+        (place,) = _items(builder, span, table, [at])
+        store = builder.store(wide, builder.bitcast(place, VECTOR.as_pointer()), align=4 * LANES)
+        store.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
+
+    return NOTHING, emit
