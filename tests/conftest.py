@@ -1,10 +1,11 @@
-import os
 from contextlib import ExitStack
 
 import pytest
 from gambol.engine import App, GraphicsError, PhysicsSettings
 from gambol.game import default_installers
 from hypothesis import HealthCheck, settings
+
+from support.requirements import unavailable
 
 settings.register_profile(
     "seeded",
@@ -60,12 +61,6 @@ def write(tmp_path):
         return path
 
     return write
-
-
-def unavailable(reason):
-    if os.environ.get("GAMBOL_REQUIRE_GL"):
-        pytest.fail(f"GAMBOL_REQUIRE_GL is set, but: {reason}")
-    pytest.skip(reason)
 
 
 @pytest.fixture(scope="session")

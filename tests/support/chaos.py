@@ -1,0 +1,119 @@
+"""A game that does random things to its world. Run as a script, it prints a hash for each seed."""
+
+import random
+import sys
+from contextlib import suppress
+
+import esper
+import numpy as np
+from gambol.components import Box, Capsule, Collider, Mesh, Plane, RigidBody, Sphere, Transform
+from gambol.engine import App, GambolError, Phase
+from gambol.game import default_installers
+
+
+class Chaos:
+    def __init__(self, app, seed):
+        self.app, self.rng = app, random.Random(seed)
+
+    def vector(self, size):
+        return [self.rng.uniform(-size, size) for _ in range(3)]
+
+    def component(self, cls):
+        rng = self.rng
+        if cls is Transform:
+            parent = self.anyone() if rng.random() < 0.2 else None
+            return Transform(self.vector(3), rotation_deg=self.vector(180), parent=parent)
+        if cls is RigidBody:
+            return RigidBody(
+                velocity=self.vector(rng.choice([0, 5, 300])), kinematic=rng.random() < 0.2
+            )
+        size = rng.choice([0.01, 0.3, 1, 1, 1, 4])
+        shape = rng.choice(
+            [Sphere(size), Box((size, 1, 0.5)), Capsule(size / 3, size)] * 9 + [Plane()]
+        )
+        return (
+            Collider(shape, restitution=rng.choice([0, 0, 1])) if cls is Collider else Mesh(shape)
+        )
+
+    def anyone(self):
+        return self.rng.choice([*esper.get_entities()] or [None])
+
+    def act(self):
+        rng, entity = self.rng, self.anyone()
+        cls = rng.choice([Transform, RigidBody, Collider, Mesh])
+        with suppress(GambolError):  # a refusal is fine; what it leaves behind is checked
+            if entity is None or rng.random() < 0.3:
+                classes = [c for c in (Transform, RigidBody, Collider) if rng.random() < 0.85]
+                esper.create_entity(*map(self.component, classes))
+            else:
+                rng.choice(self.changes(entity, cls))()
+
+    def changes(self, entity, cls):
+        rng, app = self.rng, self.app
+
+        def setter(cls, name, value):
+            return lambda: setattr(app.get(entity, cls), name, value)
+
+        def through_columns():
+            with app.columns(Transform, RigidBody) as (transform, body):
+                transform.position[::3] += np.float32(0.1)
+                self.act()
+                body.velocity[::2] *= rng.choice([0.5, np.nan])
+
+        return [
+            lambda: esper.delete_entity(entity, immediate=rng.random() < 0.5),
+            lambda: esper.add_component(entity, self.component(cls)),
+            lambda: esper.try_remove_component(entity, cls),
+            setter(Transform, "position", self.vector(rng.choice([0, 3, 3, 1e5]))),
+            setter(Transform, "scale", [abs(part) for part in self.vector(rng.choice([0, 2, 2]))]),
+            setter(Transform, "parent", rng.choice([None, self.anyone()])),
+            setter(RigidBody, "kinematic", rng.random() < 0.5),
+            setter(RigidBody, "mass", rng.choice([None, 1e-6, 1e9])),
+            setter(RigidBody, "inertia_tensor", rng.choice([None, (1e-3, 1, 1e3)])),
+            setter(RigidBody, "lock_rotation", rng.random() < 0.5),
+            setter(Collider, "collision_mask", rng.choice([0, 1])),
+            lambda: app.get(entity, RigidBody).move_to(self.vector(3)),
+            lambda: app.get(entity, RigidBody).apply_force_at_point(
+                self.vector(1e12), self.vector(3)
+            ),
+            through_columns,
+        ]
+
+
+def check(app):
+    for cls, names in (
+        (Transform, ["position", "rotation"]),
+        (RigidBody, ["velocity", "angular_velocity"]),
+    ):
+        held = esper.get_component(cls)
+        with app.columns(cls) as (columns,):
+            assert columns.entities.tolist() == [entity for entity, _ in held]
+            for name in names:
+                assert np.isfinite(getattr(columns, name)).all(), name
+                assert getattr(columns, name).tolist() == [[*getattr(c, name)] for _, c in held]
+
+
+def play(seed, frames=300):
+    with App(*default_installers(), headless=True) as app:
+        chaos = Chaos(app, seed)
+        esper.create_entity(Transform((0, -4, 0)), Collider(Plane()))
+        for phase in Phase.FIXED, Phase.UPDATE:
+            app.add_system(lambda dt: chaos.act(), phase, when=lambda: app.time.frame % 150 < 90)
+        app.step(frames // 2)
+        snapshot, dice = app.snapshot(), chaos.rng.getstate()
+        for _ in range(frames // 2):
+            app.step()
+            check(app)
+        end = app.state_hash()
+        app.restore(snapshot)
+        chaos.rng.setstate(dice)
+        app.step(frames // 2)
+        assert app.state_hash() == end
+        return end
+
+
+if __name__ == "__main__":
+    with App(*default_installers(), headless=True) as warm_up:
+        warm_up.precompile()
+    for number in sys.argv[1:]:
+        print(play(int(number)))
