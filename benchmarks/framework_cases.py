@@ -17,7 +17,7 @@ import esper
 import numpy as np
 import ursina_cubes as peer_cubes
 import yaml
-from gambol.components import Box, Camera, Collider, Mesh, Plane, RigidBody, Sphere, Transform
+from gambol.components import Box, Camera, Collider, Mesh, Plane, RigidBody, Transform
 from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
 from gambol.game import default_installers
 
@@ -177,13 +177,18 @@ def gambol_churn() -> float:
         return statistics.median(-timed(app.step) + timed(churn) for _ in range(200))
 
 
+@dataclass
+class Mass:
+    kilograms: float = 1.0
+
+
 def esper_fresh_query() -> float:
     for _ in range(BODIES):
-        esper.create_entity(Position(), Velocity(), Sphere())
+        esper.create_entity(Position(), Velocity(), Mass())
 
     def query() -> None:
         esper.clear_cache()
-        esper.get_components(Position, Velocity, Sphere)
+        esper.get_components(Position, Velocity, Mass)
 
     return mean_time(query, 3, 50)
 

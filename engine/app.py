@@ -113,10 +113,10 @@ class App:
             installer = installer()
         install = getattr(installer, "install", installer)
         if not callable(install):
-            hint = " Unpack a list with *." if isinstance(installer, list | tuple) else ""
+            if isinstance(installer, list | tuple):
+                raise InvalidValueError("Unpack a list with *, as in App(*default_installers()).")
             raise InvalidValueError(
-                f"An installer is a function of the app, or has an install(app) method; "
-                f"{installer!r} is neither.{hint}"
+                f"An installer is a function of the app, or has install(app); not {installer!r}."
             )
         install(self)
 
@@ -205,8 +205,9 @@ class App:
         if (components := self._store.world.entities.get(entity)) is None:
             raise UnknownNameError(f"There is no entity {entity}.")
         if cls not in components:
-            name = getattr(cls, "__name__", cls)
-            raise UnknownNameError(f"There is no {name} on {self._store.describe(entity)}.")
+            if not isinstance(cls, type):
+                raise InvalidValueError(f"get takes a component class, not {cls!r}")
+            raise UnknownNameError(f"There is no {cls.__name__} on {self._store.describe(entity)}.")
         return components[cls]
 
     def columns(self, first: type, /, *others: type) -> AbstractContextManager[tuple[Any, ...]]:

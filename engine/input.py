@@ -13,10 +13,11 @@ from .maths import Vec2, VectorLike
 from .maths.domains import FINITE, Vector
 
 _MODIFIERS = ("shift", "ctrl", "alt")
+_BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
 _OTHER_KEYS = (
     "space enter escape tab backspace delete insert home end page_up page_down left right up down "
     "minus equal comma period slash backslash semicolon apostrophe grave bracket_left "
-    "bracket_right caps_lock mouse_left mouse_middle mouse_right"
+    "bracket_right caps_lock"
 )
 KEYS = frozenset(
     (
@@ -26,6 +27,7 @@ KEYS = frozenset(
         *(f"numpad_{digit}" for digit in digits),
         *(side + key for key in _MODIFIERS for side in ("", "left_", "right_")),
         *_OTHER_KEYS.split(),
+        *_BUTTONS,
     )
 )
 _SIDES = {f"{side}_{key}": key for key in _MODIFIERS for side in ("left", "right")}
@@ -40,12 +42,15 @@ class _Happenings:
     releases: Counter[str] = field(default_factory=Counter)
     motion: Vec2 = Vec2()
     wheel: float = 0.0
+    drags: dict[str, Vec2] = field(default_factory=dict)  # the motion while each button was down
 
     def add(self, later: _Happenings) -> None:
         self.presses += later.presses
         self.releases += later.releases
         self.motion += later.motion
         self.wheel += later.wheel
+        for button, motion in later.drags.items():
+            self.drags[button] = self.drags.get(button, Vec2()) + motion
 
     def take_one_step(self) -> _Happenings:
         """Take out all motion, and one press and release of each key. A second tap waits."""
@@ -53,6 +58,7 @@ class _Happenings:
         self.presses -= step.presses
         self.releases -= step.releases
         step.motion, step.wheel, self.motion, self.wheel = self.motion, self.wheel, Vec2(), 0.0
+        step.drags, self.drags = self.drags, {}
         return step
 
     def facts(self) -> tuple[Any, ...]:
@@ -80,6 +86,7 @@ class Input:
         self._frame = _NOTHING
         self._backlog = _NOTHING  # seen by a frame, but by no fixed step
         self._step: _Happenings | None = None
+        self._live = False  # whether a window, and so a player's hands, drive it
 
     def held(self, key: str) -> bool:
         return _known(key) in self._held
@@ -94,6 +101,10 @@ class Input:
     def mouse_delta(self) -> Vec2:
         """Pixels that the mouse moved to the right and up, also while it is captured."""
         return self._visible.motion
+
+    def dragged(self, button: str) -> Vec2:
+        """The part of `mouse_delta` during which the button was down, however slow the frame."""
+        return self._visible.drags.get(_known(button), Vec2())
 
     @property
     def wheel(self) -> float:
@@ -121,7 +132,8 @@ class Input:
         """Move the pointer to a position, or by that much if `relative`."""
         given = _PIXELS.check(x if y is None else (x, y), "the mouse position")
         motion = given if relative else given - self.mouse_position
-        self._note().motion += motion
+        drags = {key: motion for key in _BUTTONS if key in self._held}
+        self._note().add(_Happenings(motion=motion, drags=drags))
         if not (relative and self.mouse_captured):
             self.mouse_position = self.mouse_position + motion if relative else given
 
@@ -162,10 +174,14 @@ class Input:
         self._step = None
 
     def _capture(self) -> dict[str, Any]:
-        return deepcopy(vars(self) | {"_step": None}, {id(_NOTHING): _NOTHING})
+        names = ("mouse_position", "mouse_captured", "_held", "_incoming", "_backlog")
+        return deepcopy({name: vars(self)[name] for name in names}, {id(_NOTHING): _NOTHING})
 
     def _restore(self, state: dict[str, Any]) -> None:
-        vars(self).update(deepcopy(state, {id(_NOTHING): _NOTHING}), _step=self._step)
+        """A player's keys stay as they are: one let go since the snapshot must not stick."""
+        self.mouse_captured = state["mouse_captured"]
+        if not self._live:
+            vars(self).update(deepcopy(state, {id(_NOTHING): _NOTHING}))
 
     def _observable(self) -> tuple[Any, ...]:
         return self._held, self.mouse_position, self._incoming.facts(), self._backlog.facts()

@@ -9,6 +9,8 @@ from enum import IntEnum
 from functools import partial
 from typing import Any
 
+from esper import Processor
+
 from .errors import InvalidValueError, PipelineError, UnknownNameError, suggest
 from .resources import Resources
 
@@ -62,8 +64,11 @@ class Pipeline:
 
     def add(self, system: Any, phase: Phase, before: Any, after: Any, when: Any) -> None:
         name = _name_of(system)
-        if not (hasattr(system, "process") or (callable(system) and not isinstance(system, type))):
+        function = getattr(system, "process", None if isinstance(system, type) else system)
+        if not callable(function) or getattr(function, "__func__", function) is Processor.process:
             raise InvalidValueError(f"{name} is not a system: it needs a process(dt) method.")
+        if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
+            raise InvalidValueError(f"{name} would never run: a system cannot yield or be async.")
         if not isinstance(phase, Phase):
             raise InvalidValueError(f"{name}: phase must be a Phase, not {phase!r}")
         if not (when is None or callable(when)):

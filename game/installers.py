@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..engine import App, Phase, PhysicsSettings, RenderSettings
+from ..engine import App, InvalidValueError, Phase, PhysicsSettings, RenderSettings
 from ..engine.app import Installer
 from ..engine.ecs.domains import Record
 from ..engine.maths.domains import Checked
@@ -42,4 +42,6 @@ def default_installers(
     physics: PhysicsSettings = _PHYSICS, *, render: RenderSettings = _RENDER
 ) -> list[Installer]:
     """All the built-in installers: `App(*default_installers(), my_installer)`."""
+    if isinstance(physics, App):
+        raise InvalidValueError("Call it and unpack the result: App(*default_installers()).")
     return [PhysicsInstaller(physics), RenderInstaller(render)]

@@ -22,9 +22,10 @@ R  start again        P  pause     Escape  quit"""
 class TumbleTuning:
     throw_speed: float = 55.0  # m/s; fast enough to fly nearly straight across the arena
     throw_interval: float = 0.15  # s between balls while the button is held
-    release_distance: float = 4.0  # m in front of the camera, so that a ball does not fill the view
+    release_distance: float = 9.0  # m in front of the camera, so that a ball does not fill the view
     turn_speed_deg: float = 70.0  # a second, with the arrow keys
     lowest_pitch_deg: float = 2.0  # the camera stays above the ground
+    highest_pitch_deg: float = 70.0  # and out of the stream that falls on the dome
     arena_radius: float = 150.0  # m; a body that gets farther is removed, as it would roll for ever
 
 
@@ -68,16 +69,16 @@ class MenuKeySystem(esper.Processor):
         if self._input.pressed("p"):
             app.paused = not app.paused
         if self._input.pressed("r"):
-            orbit = app.get("camera", OrbitCamera)
             esper.clear_database()
-            esper.add_component(app.load_scene(SCENE)["camera"], orbit)
+            app.load_scene(SCENE)
 
 
 def orbit_with_arrows(app: App, input: Input, time: Time) -> None:
     orbit, turn = app.get("camera", OrbitCamera), TUNING.turn_speed_deg * time.real_dt
     orbit.yaw_deg += turn * (input.held("right") - input.held("left"))
     pitch = orbit.pitch_deg + turn * (input.held("up") - input.held("down"))
-    orbit.pitch_deg = min(max(pitch, TUNING.lowest_pitch_deg), 89)
+    orbit.pitch_deg = min(max(pitch, TUNING.lowest_pitch_deg), TUNING.highest_pitch_deg)
+    orbit.distance = min(orbit.distance, TUNING.arena_radius)
 
 
 def remove_strays(app: App) -> None:

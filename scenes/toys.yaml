@@ -22,6 +22,6 @@ prefabs:
   cannonball:
     RigidBody: {}
     Collider: {shape: {type: sphere, radius: 0.7}, density: 3000, restitution: 0.2, rolling_resistance: 0.08}
-    Mesh: {color: "#30343f"}
+    Mesh: {color: "#5b6478"}
   stone:
     Mesh: {color: "#8e99a8"}

@@ -4,7 +4,7 @@ include: [toys.yaml]
 entities:
   - name: camera
     Camera: {fov_deg: 45}
-    OrbitCamera: {target: [0, 5, 0], distance: 42, yaw_deg: 14, pitch_deg: 16}
+    OrbitCamera: {target: [0, 6.5, 0], distance: 42, yaw_deg: 14, pitch_deg: 16}
   - name: sun
     Light: {kind: sun}
     Transform: {rotation_deg: [-48, -40, 0]}
@@ -32,7 +32,7 @@ entities:
   - name: left tower
     prefab: block
     Transform: {position: [-24, 0.5, -6]}
-    grid: &tower {count: [4, 10, 4], spacing: [1.02, 1, 1.02]}
+    grid: &tower {count: [4, 10, 4], spacing: [1, 1, 1]}
   - name: right tower
     prefab: block
     Transform: {position: [17, 0.5, -16]}
@@ -41,4 +41,4 @@ entities:
     prefab: block
     Mesh: {color: "#d98f6a"}
     Transform: {position: [-28, 0.5, -26]}
-    grid: {count: [20, 8, 2], spacing: [1.02, 1, 1.02]}
+    grid: {count: [20, 8, 2], spacing: [1, 1, 1]}

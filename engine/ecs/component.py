@@ -17,7 +17,7 @@ from .handle import Column, Handle
 
 T = TypeVar("T")
 
-_built_in: dict[str, type] = {}
+BUILT_IN: dict[str, type] = {}
 # By name, then by module and qualified name, so that running a definition again replaces it.
 _defined: dict[str, WeakValueDictionary[tuple[str, str], type]] = defaultdict(WeakValueDictionary)
 _parameters: WeakKeyDictionary[type, dict[str, Parameter]] = WeakKeyDictionary()
@@ -52,7 +52,7 @@ def component(cls: Any = None, /, *, columns: bool = False) -> Any:
     def decorate(cls: Any) -> Any:
         if not isinstance(cls, type):
             raise InvalidValueError(f"@component goes on a class, not on {cls!r}")
-        if cls.__name__ in _built_in:
+        if cls.__name__ in BUILT_IN:
             raise InvalidValueError(
                 f"There are two component classes named {cls.__name__}: "
                 f"Gambol's and the one in {cls.__module__}. Rename yours."
@@ -68,17 +68,17 @@ def component(cls: Any = None, /, *, columns: bool = False) -> Any:
 
 def built_in(cls: type[T]) -> type[T]:
     """Register one of Gambol's own components, which is complete as it is."""
-    _built_in[cls.__name__] = cls
+    BUILT_IN[cls.__name__] = cls
     return cls
 
 
 def component_names() -> list[str]:
-    return [*_built_in, *(name for name, classes in _defined.items() if classes)]
+    return [*BUILT_IN, *(name for name, classes in _defined.items() if classes)]
 
 
 def component_class(name: str) -> type | None:
-    if name in _built_in:
-        return _built_in[name]
+    if name in BUILT_IN:
+        return BUILT_IN[name]
     if len(_defined.get(name, ())) > 1:
         gc.collect()  # a class that nothing uses any more lingers until now
     found = dict(_defined.get(name, {}))

@@ -207,12 +207,14 @@ def _union_domain(members: list[Any], optional: bool) -> Domain:
 def field_domains(cls: type) -> dict[str, Domain]:
     """The domain of each field of a dataclass. One whose type cannot be found takes anything."""
     found = {}
-    scope = getattr(sys.modules.get(cls.__module__), "__dict__", {})
+    # A postponed annotation may name one of our types that only the type checker has imported.
+    ours = {"Entity": Entity, "Vec2": Vec2, "Vec3": Vec3, "Quat": Quat}
+    scope = ours | getattr(sys.modules.get(cls.__module__), "__dict__", {})
     for field in dataclasses.fields(cls):
         holder = type("Holder", (), {"__annotations__": {"field": field.type}})
         try:
             hints = typing.get_type_hints(holder, scope, {cls.__name__: cls}, include_extras=True)
             found[field.name] = domain_of(hints["field"])
-        except NameError:  # a local class, or one imported only for the type checker
+        except NameError:  # a local class, for one
             found[field.name] = ANYTHING
     return found

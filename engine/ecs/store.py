@@ -10,6 +10,7 @@ from ..errors import InvalidValueError, UnknownNameError, suggest
 from ..kernel.block import Block
 from ..kernel.layout import Record
 from ..kernel.scene_graph import ABSENT, LEAVING, NOBODY, PRESENT, REPLACED
+from ..maths.shapes import Shape
 from .handle import Handle
 from .hierarchy import Hierarchy
 from .selection import Selection
@@ -133,9 +134,7 @@ class Store:
 
     def attach(self, entity: int, cls: type, component: Any) -> None:
         if not isinstance(component, Handle):
-            if isinstance(component, type) and issubclass(component, Handle):
-                name = component.__name__
-                raise InvalidValueError(f"{name} is a class: an entity takes {name}(...)")
+            _refuse_slips(component)
             if issubclass(cls, Handle):
                 raise InvalidValueError(f"{component!r} cannot stand in for a {cls.__name__}")
             return
@@ -199,3 +198,14 @@ class Store:
         table.memory[CHANGES][row] |= REPLACED
         table.dirty |= REPLACED
         table.version += 1
+
+
+def _refuse_slips(component: Any) -> None:
+    """esper takes any object as a component, but these were surely meant otherwise."""
+    if isinstance(component, type) and issubclass(component, Handle):
+        name = component.__name__
+        raise InvalidValueError(f"{name} is a class: an entity takes {name}(...)")
+    if isinstance(component, Shape):
+        raise InvalidValueError("A shape is not a component: put it in a Collider or a Mesh.")
+    if type(component) in (list, tuple) and any(isinstance(item, Handle) for item in component):
+        raise InvalidValueError("Unpack a list of components: esper.create_entity(*components).")

@@ -14,6 +14,7 @@ import itertools
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, Protocol
 
 import esper
@@ -208,7 +209,7 @@ class _Entities(dict[int, _Components]):
     def __missing__(self, entity: int) -> dict[type, Any]:
         """Forgive a second immediate delete. Any other look-up fails as in plain esper."""
         deleting = sys._getframe(1).f_code is esper.delete_entity.__code__
-        if deleting and isinstance(entity, int) and 0 < entity < self.world.next_id:
+        if deleting and isinstance(entity, Integral) and 0 < entity < self.world.next_id:
             return {}
         raise KeyError(entity)
 

@@ -43,7 +43,10 @@ class Domain(Generic[T]):
         except InvalidValueError as error:
             raise InvalidValueError(f"{name}: {error}") from None
         except (TypeError, ValueError, OverflowError):
-            raise InvalidValueError(self.complaint(name, reprlib.repr(value))) from None
+            found = (
+                f"the class {value.__name__}" if isinstance(value, type) else reprlib.repr(value)
+            )
+            raise InvalidValueError(self.complaint(name, found)) from None
 
     def complaint(self, name: str, found: str) -> str:
         return f"{name} must be {self.expected}, not {found}"
@@ -63,8 +66,8 @@ class Number(Domain[float]):
 
     @property
     def limits(self) -> str:
-        if self.low <= -LARGEST:
-            return ""
+        if self.low == -self.high:
+            return "" if self.high >= LARGEST else f" within ±{self.high:g}"
         start = f"above {self.low:g}" if self.above_low else f"of at least {self.low:g}"
         return f" {start}" if self.high >= LARGEST else f" {start} and at most {self.high:g}"
 
@@ -136,6 +139,9 @@ class Rotation(Domain[Quat]):
     """A quaternion, scaled to length one."""
 
     expected = "a quaternion: four finite numbers x, y, z, w that are not all zero"
+
+    def complaint(self, name: str, found: str) -> str:
+        return f"{super().complaint(name, found)} (for Euler angles, see rotation_deg)"
 
     def convert(self, value: Any) -> Quat:
         return _new(Quat, _unit(numbers(value, 4, FINITE)))

@@ -8,7 +8,7 @@ from math import asin, atan2, cos, degrees, hypot, radians, sin, sqrt
 from typing import Any, NamedTuple, overload
 
 from ..errors import InvalidValueError
-from .vectors import Vec3, VectorLike
+from .vectors import Vec3, VectorLike, refuse_assignment
 
 _PARALLEL = 1e-6  # sine of the angle below which two directions count as the same
 _GIMBAL_LOCK = 1 - 1e-7  # sine of the pitch beyond which yaw and roll cannot be told apart
@@ -86,6 +86,9 @@ class Quat(NamedTuple):
 
     def __add__(self, other: object) -> Any:
         raise TypeError("rotations combine by multiplying: write `a * b`")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_assignment(self, name)
 
     @property
     def length(self) -> float:

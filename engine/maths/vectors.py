@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import hypot
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 VectorLike = Iterable[float]  # a vector, tuple, list or numpy array of the right length
 
@@ -55,6 +55,9 @@ class Vec3(NamedTuple):
 
     def __neg__(self) -> Vec3:
         return _new(Vec3, (-self[0], -self[1], -self[2]))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_assignment(self, name)
 
     @property
     def length(self) -> float:
@@ -119,6 +122,9 @@ class Vec2(NamedTuple):
     def __neg__(self) -> Vec2:
         return _new(Vec2, (-self[0], -self[1]))
 
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_assignment(self, name)
+
     @property
     def length(self) -> float:
         return hypot(*self)
@@ -145,3 +151,10 @@ class Vec2(NamedTuple):
 
 def _factors(factor: Any, count: int) -> Any:
     return factor if hasattr(factor, "__len__") else (factor,) * count
+
+
+def refuse_assignment(vector: object, name: str) -> NoReturn:
+    raise AttributeError(
+        f"A {type(vector).__name__} is immutable, so its {name} cannot be set. Assign a whole new "
+        f"one, as in `a.position += (0, 1, 0)` or `a.position = a.position._replace({name}=1)`."
+    )

@@ -100,5 +100,11 @@ def _time_rest(world: World, row: int) -> bool:
     speed = length(motion.linear) + length(motion.angular) * body.radius
     # Being pushed out of an overlap is movement without speed.
     creep = (length(motion.shift) + length(motion.turn) * body.radius) / world.dt
-    body.rest_time = body.rest_time + world.dt if max(speed, creep) < tuning.speed else 0.0
+    limit = (
+        tuning.flying_speed if same(motion.linear, world.drives[row].free_linear) else tuning.speed
+    )
+    if body.rest_time == 0.0:
+        body.rest_speed = speed
+    at_rest = max(speed, creep) < limit and speed < body.rest_speed + tuning.gain
+    body.rest_time = body.rest_time + world.dt if at_rest else 0.0
     return body.rest_time >= tuning.delay

@@ -60,6 +60,8 @@ class ContactTuning(Struct):
 @dataclass(frozen=True)
 class SleepTuning(Struct):
     speed: float = 0.05  # m/s; slower than this is hardly visible on screen
+    flying_speed: float = 0.001  # m/s; the same where nothing touches it, so that a drift goes on
+    gain: float = 0.01  # m/s; one that has sped up by this much is starting to move, however slowly
     delay: float = 0.5  # s; longer than a swing lingers at its turning point
 
 

@@ -36,6 +36,7 @@ class Body(Struct):
     radius: float  # from the centre of mass to the farthest point
     first_collider: int
     rest_time: float  # s for which it has been slow enough to sleep
+    rest_speed: float  # its speed when that began
     island: int  # awake: its parent in the union-find. Asleep: the next in its island's ring
     island_rest_time: float  # of a union-find root: the least in its island
 

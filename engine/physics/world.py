@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any, Protocol
 
 from ..kernel.block import Block
-from ..kernel.jit import Kernel
+from ..kernel.jit import Kernel, precompile
 from ..kernel.lanes import LANES
 from ..maths import Vec3, VectorLike
 from .broad import find_pairs
@@ -111,6 +111,7 @@ class PhysicsWorld:
 
     def _reserve_rows(self, rows: int) -> None:
         if rows > self._rows:
+            precompile(KERNELS)  # side by side, and not each as it is first called
             self._rows = rows
             for name in _PER_ROW:
                 self._block.reserve(name, rows)

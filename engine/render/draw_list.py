@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..ecs.store import Store
 from ..ecs.table import Table
 from ..kernel.block import Block
+from ..kernel.jit import precompile
 from ..maths import Vec3
 from .frame import View
 from .instances import DETAILS, LOOKS, Drawing, Instance, classify_instances, gather_instances
@@ -39,6 +40,7 @@ class DrawList:
         store, block = self._store, self._block
         store.set_columns_aside()
         if store.layout_version != self._layout_version:
+            precompile(KERNELS)
             store.bind_graph(block)
             store.bind(block, "meshes", self._meshes)
             store.bind(block, "colliders", self._colliders)

@@ -91,7 +91,7 @@ class Gpu:
                 image = ImageOps.exif_transpose(opened)
                 if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
                     image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-                image = ImageOps.flip(image.convert("RGBA"))
+                image = ImageOps.flip(image.convert("RGBA").convert("RGBa"))  # premultiplied
         except OSError as error:
             raise GraphicsError(f"The texture {path} cannot be read: {error}") from error
         image.thumbnail((largest, largest))

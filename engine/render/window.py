@@ -21,6 +21,7 @@ from .settings import RenderSettings
 from .window_listener import WindowListener
 
 _SMALLEST = (64, 64)  # pixels
+_LEAST_VERSION = 330
 _USUAL_SAMPLES = 4
 _ADVICE = (
     " On Debian or Ubuntu, install libegl1, libgl1 and libgl1-mesa-dri."
@@ -49,6 +50,9 @@ class Window:
             self._gpu = Gpu(moderngl.get_context())
         except Exception as error:  # each platform and driver fails in its own way
             raise GraphicsError(f"OpenGL 3.3 is not available ({error}).{_ADVICE}") from error
+        if (version := self._gpu.context.version_code) < _LEAST_VERSION:
+            self._window.close()
+            raise GraphicsError(f"OpenGL 3.3 is needed, but this is {version / 100:.1f}.{_ADVICE}")
         self.renderer = Renderer(self._gpu, settings)
         self._canvas: Canvas | None = None
 

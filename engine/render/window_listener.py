@@ -39,6 +39,7 @@ class WindowListener:
             mouse.MIDDLE: "mouse_middle",
             mouse.RIGHT: "mouse_right",
         }
+        input._live = True
         window.listener = self  # pyglet holds handlers weakly
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:

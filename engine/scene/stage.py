@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,7 +84,9 @@ class Stage:
                 try:
                     world.entities[member.entity].add_all(member.components)
                 except InvalidValueError as error:
-                    faults.add(fault(member.template.node, str(error)))
+                    # An id means nothing in a file, and the place is given anyway.
+                    message = re.sub(r"\bentity \d+", "an unnamed entity", str(error))
+                    faults.add(fault(member.template.node, message))
             faults.raise_if_any()
         except BaseException:
             for member in reversed(cast.members):  # so rows come free in the order they were in

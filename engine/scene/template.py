@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple
 
 from yaml import Node
 
-from ..ecs.component import component_class, component_names
+from ..ecs.component import BUILT_IN, component_class, component_names, parameters_of
 from ..ecs.transform import POSITION
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths import Vec3, VectorLike
@@ -19,6 +19,7 @@ from .nodes import DEEPEST, Faults, entries, fault, given_twice, items, match, t
 from .values import construct, no_entities, read_fields
 
 KEYWORDS = ("name", "prefab", "grid", "children")
+_OWN_COMPONENT = " One of your own needs @component, and on the command line --game."
 MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
 
 
@@ -143,9 +144,14 @@ def _meaning(key: Node) -> type | str:
             return component_class(name) or name
     except InvalidValueError as error:
         raise fault(key, str(error)) from None
+    owners = [name for name, cls in BUILT_IN.items() if key.value in parameters_of(cls)]
     hint = suggest(key.value, valid)
-    if not hint.endswith("?"):
-        hint = " A game's own needs @component, and `gambol` commands need --game to find it."
+    if owners:
+        hint = f" It is a field of {' and '.join(owners)}: indent it under that."
+    elif not hint.endswith("?"):
+        hint = _OWN_COMPONENT
+    elif key.value[:1].isupper():
+        hint += _OWN_COMPONENT
     raise fault(key, f'There is no component "{key.value}".{hint}')
 
 

@@ -135,6 +135,8 @@ def _hint(node: Node, domain: Domain) -> str:
         return f" {UNQUOTED_COLOUR}"
     if isinstance(node, ScalarNode) and re.fullmatch(r"-?\d+,\d+", node.value):
         return " Write decimals with a point, not a comma."
+    if isinstance(node, SequenceNode) and len(node.value) == 1 and " " in describe(node):
+        return " Put commas between the numbers."
     return suggest(node.value, domain.options) if isinstance(domain, Choice) else ""
 
 

@@ -37,14 +37,13 @@ class OrbitCameraSystem(esper.Processor):
                 transform.position, transform.rotation = orbit_pose(components[OrbitCamera])
 
     def _steer(self, orbit: OrbitCamera) -> None:
-        tuning, (right, up) = self._tuning, self._input.mouse_delta
-        if self._input.held("mouse_right"):
+        tuning, (right, up) = self._tuning, self._input.dragged("mouse_right")
+        if right or up:
             pitch = orbit.pitch_deg - up * tuning.turn_deg
             orbit.pitch_deg = min(max(pitch, -tuning.steepest_deg), tuning.steepest_deg)
             orbit.yaw_deg -= right * tuning.turn_deg
-        elif self._input.held("mouse_middle"):
-            _, rotation = orbit_pose(orbit)
-            orbit.target -= rotation * Vec3(right, up, 0) * (orbit.distance * tuning.pan)
+        pan = Vec3(*self._input.dragged("mouse_middle")) * (orbit.distance * tuning.pan)
+        orbit.target -= orbit_pose(orbit)[1] * pan
         if self._input.wheel:
             distance = orbit.distance * tuning.zoom ** min(max(self._input.wheel, -99), 99)
             orbit.distance = min(max(distance, tuning.nearest), tuning.farthest)

@@ -1,6 +1,5 @@
 """Which camera shows the world: the newest active one, or else one that frames the scene."""
 
-from math import atan, sin
 from typing import Any
 
 import numpy as np
@@ -64,7 +63,9 @@ class Viewpoint:
         keep &= away <= _STRAY * np.sort(away[keep])[int(0.9 * keep.sum())]
         centres, radii = centres[keep], radii[keep]
         middle = ((centres - radii[:, None]).min(0) + (centres + radii[:, None]).max(0)) / 2
-        radius = (np.linalg.norm(centres - middle, axis=1) + radii).max()
-        narrowest = min(View(Vec3(), Quat(), size, _FALLBACK_FOV_DEG).half_extents)
+        # Back away until each one's sphere is inside the four sides of the view.
         self._fallback.target = middle
-        self._fallback.distance = float(_ELBOW_ROOM * radius / sin(atan(narrowest)))
+        view = View(*orbit_pose(self._fallback), size, _FALLBACK_FOV_DEG)
+        seen, slopes = (centres - middle) @ view.axes.T, np.array(view.half_extents) / _ELBOW_ROOM
+        needed = (np.abs(seen[:, :2]) + radii[:, None] * np.hypot(1, slopes)) / slopes + seen[:, 2:]
+        self._fallback.distance = float(needed.max())

@@ -182,7 +182,14 @@ def test_error_in_a_system_names_it_and_the_app_goes_on(bare_app):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "name"), [((3,), "int"), ((Score,), "Score"), ((print, "UPDATE"), "phase")]
+    ("arguments", "name"),
+    [
+        ((3,), "int"),
+        ((Score,), "Score"),
+        ((print, "UPDATE"), "phase"),
+        ((esper.Processor,), "process"),
+        ((lambda dt: (yield),), "yield"),
+    ],
 )
 def test_what_is_not_a_system_is_refused(bare_app, arguments, name):
     with pytest.raises(InvalidValueError, match=name):

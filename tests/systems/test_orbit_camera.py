@@ -12,10 +12,13 @@ def camera(app):
 
 
 def drag(app, button, x, y):
+    """All within one frame, with other movement before and after."""
+    app.input.move_mouse(50, 50, relative=True)
     app.input.press(button)
     app.input.move_mouse(x, y, relative=True)
-    app.step()
     app.input.release(button)
+    app.input.move_mouse(50, 50, relative=True)
+    app.step()
 
 
 def test_right_drag_orbits_around_the_target(app, camera):

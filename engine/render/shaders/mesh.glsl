@@ -121,7 +121,8 @@ void main() {
     vec4 surface = albedo;
 #if TEXTURED
     vec4 texel = texture(image, surface_uv);
-    surface *= vec4(to_linear(texel.rgb), texel.a);
+    // It is premultiplied, so that the colour of unseen texels does not bleed into an edge.
+    surface *= vec4(to_linear(texel.rgb / max(texel.a, 0.001)), texel.a);
 #endif
     vec3 normal = normalize(surface_normal);
     float facing = max(dot(normal, to_sun), 0.0);

@@ -132,9 +132,13 @@ def test_copy_of_a_handle_is_free_and_equal(app, duplicate):
         assert repr(app.get(twin, cls)) == repr(app.get(crate.entity, cls))
 
 
-def test_class_in_place_of_a_component_is_refused(bare_app):
-    with pytest.raises(InvalidValueError, match=r"RigidBody\(\.\.\.\)"):
-        esper.create_entity(Transform(), RigidBody)
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [(RigidBody, r"RigidBody\(\.\.\.\)"), (Sphere(), "Collider"), ([Mesh()], "Unpack")],
+)
+def test_what_was_not_meant_as_a_component_is_refused(bare_app, slip, message):
+    with pytest.raises(InvalidValueError, match=message):
+        esper.create_entity(Transform(), slip)
 
 
 def test_clear_database_starts_afresh(app):

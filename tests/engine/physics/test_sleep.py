@@ -146,3 +146,23 @@ def test_very_slow_platform_still_carries_its_load(app):
     platform.body.velocity = (0, 0, 0)
     run(app, 2)
     assert stack[0].body.sleeping
+
+
+def test_slow_drift_and_slow_spin_go_on_in_free_flight(make_app):
+    app = make_app(gravity=(0, 0, 0))
+    drifting, spinning = (
+        solid(velocity=(0.02, 0, 0)),
+        solid(CUBE, (5, 0, 0), angular_velocity=(0, 0.02, 0)),
+    )
+    still = solid(CUBE, (9, 0, 0))
+    run(app, 5)
+    assert drifting.position.x == approx(0.1, rel=1e-3)
+    assert (spinning.body.sleeping, still.body.sleeping) == (False, True)
+
+
+def test_ball_that_gathers_speed_on_a_very_gentle_slope_stays_awake(make_app):
+    app = make_app(gravity=(0.05, -9.81, 0))
+    ground()
+    ball = solid(Sphere(0.5), (0, 0.5, 0))
+    run(app, 5)
+    assert ball.body.velocity.x == approx(5 / 7 * 0.05 * 5, rel=0.02)

@@ -13,6 +13,8 @@ START = "format: 1\nentities:\n  - {name: fine, RigidBody: {}}\n"
 FAULTS = {
     "  - RigidBody: {^mas: 2}": 'RigidBody has no field "mas". Did you mean "mass"?',
     "  - ^RigdBody: {}": 'Did you mean "RigidBody"?',
+    "  - Transform:\n    ^position: [0, 0, 0]": "field of Transform",
+    "  - Transform: {position: ^[1 2 3]}": "commas",
     "  - ^Zzyzx: {}": "needs @component",
     "  - RigidBody: {mass: ^-2}": "RigidBody.mass must be",
     "  - RigidBody: {mass: ^.nan}": "RigidBody.mass must be",

@@ -135,7 +135,8 @@ entities:
 
 
 def test_includes_and_paths_are_relative_to_their_own_file(app, write, tmp_path):
-    props = 'format: 1\nsettings: {gravity: [0, -1, 0]}\nprefabs: {sign: {Mesh: {texture: "art\\\\é.png"}}}'
+    props = "format: 1\nsettings: {gravity: [0, -1, 0]}\n"
+    props += 'prefabs: {sign: {Mesh: {texture: "art\\\\é.png"}}}'
     write(props + "\nentities: [{name: once}]", "my props/props.yaml")
     (tmp_path / "my props/art").mkdir()
     Image.new("RGB", (2, 2)).save(tmp_path / "my props/art/é.png")
