@@ -178,6 +178,7 @@ class Column(Field[Get, Set]):
         return (memory[row] or None) if self.zero_is_none else memory[row]
 
     def write(self, table: Table, row: int, value: Any) -> None:
+        table.backed_up.clear()
         memory = table.memory[self.name]
         if self.group:
             self._pack(memory, row * self.dtype.itemsize, *(value or (0.0,) * self.width))

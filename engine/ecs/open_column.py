@@ -24,6 +24,7 @@ from .selection import Selection
 from .table import STATUS, Table
 
 _BOUNDS = {Rotation: FINITE, Colors: FRACTION}
+_FINEST = float(np.finfo(np.float32).tiny)
 _GLANCE = 256  # rows; a column that has been written nearly always differs within these
 
 
@@ -40,7 +41,9 @@ class OpenColumn:
         self.is_view = isinstance(selection.rows, slice) and not selection.is_stale(table)
         self._memory = whole[selection.rows] if self.is_view else whole.take(selection.indices, 0)
         self._backup = Backup(self._memory)
-        self.array, self.original = self._memory, self._backup.copy
+        self._next_backup: Backup | None = None
+        self.array = self._memory
+        self._backed_up_for_next_time = False
         self._changed: NDArray[np.bool_] | None = None
         domain = column.domain.inner if isinstance(column.domain, Optional) else column.domain
         self._is_rotation = isinstance(domain, Rotation)
@@ -60,8 +63,14 @@ class OpenColumn:
         lent.array, lent._changed = lent._memory.view(), None
         if column.structural or not column.settable:
             lent.array.setflags(write=False)
-        lent._backup.take()
+        lent._backed_up_for_next_time = False
+        if table.backed_up.pop(column.name, None) is not lent or table.store.watched:
+            lent._backup.take()
         return lent
+
+    @property
+    def original(self) -> NDArray[Any]:
+        return self._backup.copy
 
     @property
     def changed(self) -> NDArray[np.bool_]:
@@ -83,17 +92,28 @@ class OpenColumn:
         """Whether there is anything to commit. Raises if a value is not in the field's domain."""
         array, original = self.array, self.original
         in_place = self.is_view and not self.column.is_watched(self.table)
+        if in_place and self._backup.is_large and self._check_while_backing_up():
+            return True
         if not in_place and all(np.array_equal(array[:n], original[:n]) for n in (_GLANCE, None)):
             return False
         if (bounds := self._bounds) and not _well_within(array, bounds):
             values = array.astype(np.float64)
-            self._check(_any_in_row(~((bounds.low < values) & (values <= bounds.high))))
+            self._check(_any_in_row(~((_least(bounds) <= values) & (values <= bounds.high))))
         if self._is_rotation:
             lengths = np.sqrt(np.einsum("ij,ij->i", array, array, dtype=np.float64))
             self._check(lengths == 0)
             off = np.flatnonzero(np.abs(lengths - 1) > UNIT_TOLERANCE)
             array[off] /= lengths[off, None]
         return not in_place
+
+    def _check_while_backing_up(self) -> bool:
+        """One pass over the values does for this check and, if nobody writes, the next loan."""
+        bounds = self._bounds
+        if bounds is None or self._is_rotation:
+            return False
+        self._next_backup = self._next_backup or Backup(self._memory)
+        self._backed_up_for_next_time = self._next_backup.take(_least(bounds), bounds.high)
+        return self._backed_up_for_next_time
 
     def _check(self, suspects: NDArray[np.bool_]) -> None:
         """Let the domain judge each different value among these rows."""
@@ -109,6 +129,10 @@ class OpenColumn:
 
     def commit(self) -> None:
         table, selection = self.table, self.selection
+        if self._backed_up_for_next_time and self._next_backup:
+            self._backup, self._next_backup = self._next_backup, self._backup
+            table.backed_up[self.column.name] = self
+            return
         if selection.is_stale(table):
             owners = table.store.hierarchy.arrays["entity"][selection.rows]
             self._changed = (
@@ -129,15 +153,21 @@ class OpenColumn:
 
     def close(self) -> None:
         self.array.setflags(write=False)  # a later write would go unchecked, or be lost
+        if self.table.backed_up.get(self.column.name, self) is not self:
+            del self.table.backed_up[self.column.name]  # a block inside this one took it too early
         if self.is_view:
             self.selection.idle_columns[self.column] = self
 
 
+def _least(bounds: Number | Integer) -> float:
+    return bounds.low + _FINEST if isinstance(bounds, Number) and bounds.above_low else bounds.low
+
+
 def _well_within(array: NDArray[Any], bounds: Number | Integer) -> bool:
-    """A quick look, which NaN fails, and so may values at the very edge."""
+    """A quick look, which NaN fails, and so may many large values that are each within."""
     if isinstance(bounds, Number) and bounds.low == -bounds.high:
         return float(np.vdot(array, array)) < bounds.high**2  # one pass; min and max take two
-    return bounds.low < array.min().item() and array.max().item() <= bounds.high
+    return _least(bounds) <= array.min().item() and array.max().item() <= bounds.high
 
 
 def _any_in_row(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:

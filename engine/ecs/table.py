@@ -70,6 +70,8 @@ class Table(Arrays):
         for column in cls._columns.values():
             self.define(column.name, column.dtype, column.blank)
         self.dirty = 0  # every bit that may be set in `changes`
+        # By column: the loan whose backup equals it. Any other write empties this.
+        self.backed_up: dict[str, object] = {}
         self.version = 0  # counts the entities that have joined or left
 
     def mark(self, row: int, bits: int) -> None:

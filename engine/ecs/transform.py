@@ -88,6 +88,7 @@ class _Position(_Eased[Vec3, VectorLike]):
         super().__set__(handle, value)
 
     def write(self, table: Table, row: int, value: Any) -> None:
+        table.backed_up.clear()
         memory, at = table.memory["position"], row * 3
         memory[at], memory[at + 1], memory[at + 2] = value
 

@@ -185,3 +185,36 @@ def test_mistakes_are_named(app):
         pass
     with app.columns(Drift) as (drift,), pytest.raises(AttributeError, match='mean "velocity"'):
         drift.velocty = 1
+
+
+def test_large_columns_are_undone_to_their_latest_values_whoever_wrote_them(bare_app):
+    """Large arrays are not backed up anew for each block, so every other writer has to be seen."""
+    app = bare_app
+    drifts = [Drift() for _ in range(45_000)]
+    for drift in drifts:
+        esper.create_entity(drift)
+    esper.add_component(1, Transform())
+
+    def add(amount, *classes):
+        with app.columns(Drift, *classes) as (drift, *_):
+            drift.velocity += amount
+
+    def add_in_a_failing_block(amount):
+        with pytest.raises(ZeroDivisionError), app.columns(Drift) as (drift,):
+            drift.velocity += amount
+            add(amount)
+            raise ZeroDivisionError
+
+    for write in (
+        lambda: add(1),
+        lambda: setattr(drifts[0], "velocity", (7, 7, 7)),
+        lambda: add(1, Transform),
+        lambda: add_in_a_failing_block(1),
+    ):
+        add(1)
+        write()
+        expected = drifts[0].velocity, drifts[-1].velocity
+        with pytest.raises(InvalidValueError, match=r"Drift\.velocity of entity 1 "):
+            add(np.float32("nan"))
+        assert (drifts[0].velocity, drifts[-1].velocity) == expected
+    assert expected == ((10, 10, 10), (6, 5, 5))

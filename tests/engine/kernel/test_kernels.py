@@ -60,6 +60,16 @@ def test_backup_is_an_exact_copy(shape):
     assert (backup.copy == source).all()
 
 
+@pytest.mark.parametrize("place", [0, 150_000, 200_002])
+@pytest.mark.parametrize(
+    ("value", "inside"), [(0, True), (1, True), (-0.1, False), (1.1, False), (np.nan, False)]
+)
+def test_backup_checks_bounds_on_the_way(place, value, inside):
+    source = np.full(200_003, 0.5, np.float32)
+    source[place] = value
+    assert Backup(source).take(0, 1) == inside
+
+
 def test_table_refuses_an_array_of_another_layout():
     with pytest.raises(TypeError, match=r"Sample\.numbers"):
         Block(samples.Sample).bind("numbers", np.zeros(4, np.int64))
