@@ -9,6 +9,7 @@ from .settings import RenderSettings
 MOST_CASCADES = 3
 EXTRA_DEPTH = 100.0  # m along the light, beyond a cascade's radius, that its depths tell apart
 _RATIO = 3.5  # between the reach of one cascade and the next
+_FINEST_TEXEL = 0.0016  # of the distance from the eye: the filter then spans a few pixels
 _BORDER = 1.05  # room for the filter, and for fading out
 _SIZE_STEP = 1.2  # sizes change in steps, and centres by whole texels, so that edges do not crawl
 
@@ -28,7 +29,10 @@ def fit_cascades(
         slices = [_around_slice(view.eye, forward, spread, reach) for reach in reaches]
     for centre, radius in slices:
         if radius * _SIZE_STEP >= scene_radius:  # one map holds the whole scene about as sharply
-            spheres.append(bounds)
+            # A small scene would get texels so fine that its shadows had hard edges.
+            distance = view.ortho_height or view.eye.distance(scene_centre) - scene_radius / 2
+            softest = _FINEST_TEXEL * distance * settings.shadow_map_size / 2
+            spheres.append((scene_centre, max(scene_radius, softest)))
             break
         if centre.distance(scene_centre) < radius + scene_radius:
             spheres.append((centre, radius))

@@ -12,6 +12,7 @@ from ...engine.maths.shapes import PLANE
 from ...engine.render.frame import View
 
 _FALLBACK_FOV_DEG = 45.0
+_FALLBACK_PITCH_DEG = 18.0  # less than half of that, so that the horizon shows
 _BACKDROP = 10.0  # a mesh this many times the usual size is a floor or wall, and need not fit in
 _STRAY = 6.0  # nor need one that is this many times farther from the middle than nine in ten
 _ELBOW_ROOM = 1.1
@@ -27,7 +28,7 @@ class Viewpoint:
 
     def __init__(self, store: Store) -> None:
         self._world = store.world
-        self._fallback = OrbitCamera()
+        self._fallback = OrbitCamera(pitch_deg=_FALLBACK_PITCH_DEG)
         self._framed = 0  # how many meshes there were when the fallback was aimed
 
     def orbit(self) -> OrbitCamera | None:
