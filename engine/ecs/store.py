@@ -207,5 +207,6 @@ def _refuse_slips(component: Any) -> None:
         raise InvalidValueError(f"{name} is a class: an entity takes {name}(...)")
     if isinstance(component, Shape):
         raise InvalidValueError("A shape is not a component: put it in a Collider or a Mesh.")
-    if type(component) in (list, tuple) and any(isinstance(item, Handle) for item in component):
+    items: Any = component if type(component) in (list, tuple) else ()
+    if any(isinstance(item, Handle) for item in items):
         raise InvalidValueError("Unpack a list of components: esper.create_entity(*components).")
