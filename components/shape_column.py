@@ -4,7 +4,7 @@ from typing import Any
 
 from ..engine.ecs.domains import Variant
 from ..engine.ecs.handle import Column, Get, Set
-from ..engine.ecs.table import Table
+from ..engine.ecs.table import Rows, Table
 from ..engine.maths import Vec3
 from ..engine.maths.domains import VECTOR, Integer
 from ..engine.maths.shapes import NO_SHAPE, SHAPES
@@ -20,6 +20,9 @@ class ShapeColumn(Column[Get, Set]):
         table.memory["shape_kind"][row] = value.kind if value else NO_SHAPE
         dimensions = value._dimensions if value else None
         table.cls._columns["shape_dimensions"].write(table, row, dimensions)
+
+    def observable(self, table: Table, rows: Rows) -> Any:
+        return table.arrays["shape_kind"][rows], table.arrays["shape_dimensions"][rows]
 
 
 def kind_column() -> Column[int, int]:

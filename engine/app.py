@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
@@ -24,6 +23,7 @@ from .events import Events
 from .input import Input
 from .kernel.backup import copy_past_cache
 from .kernel.jit import KernelList, precompile
+from .loop import Loop
 from .maths import VectorLike
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
 from .physics.world import PhysicsWorld
@@ -77,10 +77,6 @@ class App:
         self.input = Input()
         self.rng = np.random.default_rng(Integer(0).check(seed, "seed"))
         """A seeded numpy generator, which snapshots and the state hash include."""
-        self.paused = False
-        """Skips `FIXED`, and gives the other phases a `dt` of zero."""
-        self._time_scale = 1.0
-        self._quitting = self._in_frame = False
 
         self._store = Store(self.time)
         self._world_before = esper.current_world
@@ -89,6 +85,7 @@ class App:
         self._stage = Stage(self._store)
         self._resources = Resources()
         self._pipeline = Pipeline(self._resources)
+        self._loop = Loop(self._store, self.input, self._pipeline)
         for resource in (
             self,
             self.events,
@@ -242,13 +239,22 @@ class App:
         return (self._resources.find(Display) or self.resource(WindowRequest)).size
 
     @property
+    def paused(self) -> bool:
+        """Skips `FIXED`, and gives the other phases a `dt` of zero."""
+        return self._loop.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._loop.paused = FLAG.check(paused, "paused")
+
+    @property
     def time_scale(self) -> float:
         """Game seconds in each real second."""
-        return self._time_scale
+        return self._loop.time_scale
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
-        self._time_scale = Number(0, 1000).check(scale, "time_scale")
+        self._loop.time_scale = Number(0, 1000).check(scale, "time_scale")
 
     def precompile(self) -> None:
         """Load all kernels now, and not at their first use. `run` does this before it starts."""
@@ -260,7 +266,7 @@ class App:
         dt = self.time.fixed_dt if dt is None else NOT_NEGATIVE.check(dt, "dt")
         window = self._open_window()
         for _ in range(frames):
-            self._frame(dt, CLOCK.longest_frame, window)
+            self._loop.frame(dt, CLOCK.longest_frame, window)
 
     def run(self, frames: int | None = None) -> None:
         """Run in real time until `quit`, or until the window is closed.
@@ -274,30 +280,18 @@ class App:
             frames = FRAMES_WITHOUT_A_DISPLAY if frames is None else frames
             print(f"There is no display: running {frames} frames headless.", file=sys.stderr)
         self.precompile()
-        fixed_dt, repeatable = self.time.fixed_dt, frames is not None
-        if self._max_fps:
-            period = 1 / self._max_fps
-        else:  # a window is paced by the screen, unless it has to keep to one step a frame
-            period = fixed_dt if repeatable == (window is not None) else 0.0
-        last, done = time.perf_counter() - fixed_dt, 0
-        self._quitting = False
-        while not self._quitting and done != frames and not self._store.closed:
-            if done and (early := last + period - time.perf_counter()) > 0:
-                time.sleep(early)
-            now = time.perf_counter()
-            self._frame(fixed_dt if repeatable else now - last, CLOCK.longest_live_frame, window)
-            last, done = now, done + 1
+        self._loop.run(frames, self._max_fps, window)
 
     def quit(self) -> None:
         """Make `run` return after this frame."""
-        self._quitting = True
+        self._loop.quitting = True
 
     def screenshot(self, path: str | os.PathLike[str] | None = None) -> NDArray[np.uint8]:
         """Draw the game as it stands, and return (height, width, 3) pixels. It needs no window."""
         if (display := self._resources.find(Display)) is None:
             raise GambolError("This app cannot draw: it needs the RenderInstaller.")
         with self._own_world():
-            self._draw(display, 0.0)
+            self._loop.draw(display, 0.0)
         pixels = display.read_pixels()
         if path is not None:
             save_image(pixels, path)
@@ -327,50 +321,3 @@ class App:
             self.precompile()  # first, or the new window would stand frozen
             display.open()
         return display
-
-    def _frame(self, real_dt: float, longest: float, window: Display | None) -> None:
-        if self._in_frame:
-            raise GambolError("A system cannot step or run the app that it is part of.")
-        clock, world = self.time, self._store.world
-        scale = 0.0 if self.paused else self._time_scale
-        self._in_frame = True
-        try:
-            self.input._begin_frame(scale > 0)
-            dt = clock._begin_frame(real_dt, scale, longest)
-            self._run_phase(Phase.INPUT, dt)
-            self.input._take_in(scale > 0)
-            while not self.paused and clock._begin_fixed_step():
-                self._store.begin_fixed_step()
-                self.input._begin_fixed_step()
-                self._run_phase(Phase.FIXED, clock.fixed_dt)
-            self._end_fixed_steps(dt)
-            self._run_phase(Phase.UPDATE, dt)
-            if world.processors and not self._store.closed:
-                world.make_current()
-                esper.process(dt)
-            self._run_phase(Phase.LATE, dt)
-            self._run_phase(Phase.VISUAL, dt)
-            if window is not None and not self._store.closed:
-                self._draw(window, dt)
-                window.present()
-            clock.frame += 1
-        finally:
-            self._in_frame = False
-            self._end_fixed_steps(clock.fixed_dt)
-
-    def _end_fixed_steps(self, dt: float) -> None:
-        self.time._show_frame(dt)
-        self.input._end_fixed_steps()
-
-    def _draw(self, display: Display, dt: float) -> None:
-        display.begin_frame()
-        self._run_phase(Phase.RENDER, dt)
-
-    def _run_phase(self, phase: Phase, dt: float) -> None:
-        if self._store.closed:  # by a system, earlier in this frame
-            return
-        world = self._store.world
-        world.make_current()
-        if world.dead:
-            esper.clear_dead_entities()
-        self._pipeline.run(phase, dt)

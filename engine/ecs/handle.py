@@ -197,6 +197,10 @@ class Column(Field[Get, Set]):
         table.arrays[CHANGES][rows] |= changed.view(np.uint8) * np.uint8(self.changes)
         table.dirty |= self.changes
 
+    def observable(self, table: Table, rows: Rows) -> Any:
+        """What the state hash takes for these rows."""
+        return table.arrays[self.name][rows]
+
     def copied(self, array: NDArray[Any], memo: dict[int, Any]) -> NDArray[Any]:
         """The array with no mutable value shared, for a snapshot."""
         return deepcopy(array, memo) if array.dtype == object else array

@@ -39,9 +39,9 @@ def state_hash(store: Store, resources: Resources) -> str:
         selection = Selection(store, [table])
         if len(selection.entities):  # an empty table may have been made by merely looking
             add(table.cls.__name__, selection.entities)
-            for name, column in table.cls._columns.items():
+            for column in table.cls._columns.values():
                 if not column.transient:
-                    add(column.label, table.arrays[name][selection.rows])
+                    add(column.label, column.observable(table, selection.rows))
     for cls, resource in sorted(resources.in_snapshots.items(), key=lambda item: item[0].__name__):
         state = resource._observable() if isinstance(resource, Stateful) else resource
         add(f"The resource {cls.__name__}", state)
