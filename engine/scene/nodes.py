@@ -12,12 +12,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..errors import SceneError, suggest
 
 DEEPEST = 64  # levels of nesting; also what stops an alias that contains itself
+_STACK_LEVELS = 500  # far above that, because brackets in comments and text are counted too
 _MOST_FAULTS = 50  # more are nearly always echoes of the first
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {
@@ -66,6 +68,7 @@ def read_file(path: Path, included_at: Node | None = None) -> Node:
         raise (
             fault(included_at, reason) if included_at else SceneError(f"{path}:1:1: {reason}")
         ) from None
+    _refuse_runaway_nesting(path, content)
     stream = io.BytesIO(content)
     stream.name = str(path)
     try:
@@ -73,12 +76,29 @@ def read_file(path: Path, included_at: Node | None = None) -> Node:
     except yaml.MarkedYAMLError as error:
         raise SceneError(f"{path}:{_explain(error, content)}") from None
     except yaml.reader.ReaderError as error:
-        line = content.count(b"\n", 0, error.position) + 1
-        column = error.position - content.rfind(b"\n", 0, error.position)
-        raise SceneError(f"{path}:{line}:{column}: {error.reason}. Save it as UTF-8.") from None
+        place = _place(content, error.position)
+        raise SceneError(f"{path}:{place}: {error.reason}. Save it as UTF-8.") from None
     if root is None:
         raise SceneError(f"{path}:1:1: The file is empty. A scene starts with `format: 1`.")
     return root
+
+
+def _refuse_runaway_nesting(path: Path, content: bytes) -> None:
+    """libyaml recurses without a limit, and would overflow the stack and end the process."""
+    codes = np.frombuffer(content, np.uint8)
+    change = np.isin(codes, list(b"[{")).astype(np.int8) - np.isin(codes, list(b"]}"))
+    places = np.flatnonzero(change)
+    depth = np.cumsum(change[places])
+    too_deep = places[depth - np.minimum.accumulate(depth) > _STACK_LEVELS]
+    dashes = re.search(rb"(?:[-?] +){%d}" % _STACK_LEVELS, content)
+    if len(too_deep) or dashes:
+        place = _place(content, dashes.start() if dashes else int(too_deep[0]))
+        raise SceneError(f"{path}:{place}: This is nested more than {DEEPEST} deep.")
+
+
+def _place(content: bytes, offset: int) -> str:
+    line, start = content.count(b"\n", 0, offset) + 1, content.rfind(b"\n", 0, offset)
+    return f"{line}:{offset - start}"
 
 
 def _explain(error: yaml.MarkedYAMLError, content: bytes) -> str:

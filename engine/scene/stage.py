@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -51,7 +51,7 @@ class Stage:
             raise UnknownNameError(
                 f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}'
             )
-        if name is not None and TEXT.check(name, "name") in self._living_names():
+        if name is not None and TEXT.check(name, "name") in _LivingNames(self._store):
             raise InvalidValueError(f'There is an entity named "{name}" already.')
         Transform(**pose)  # a bad value is the caller's fault, and not the scene file's
         template, faults = self._prefabs[prefab], Faults()
@@ -61,13 +61,8 @@ class Stage:
         self._bring_on(cast, faults)
         return cast.members[0].entity
 
-    def _living_names(self) -> dict[str, int]:
-        """The name of an entity that has been deleted, but not yet cleared, is free again."""
-        names, dead = self._store.names, self._store.world.dead
-        return {n: entity for n, entity in names.items() if entity not in dead} if dead else names
-
     def _new_cast(self, faults: Faults) -> Cast:
-        return Cast(self._store.world.next_id, self._living_names(), faults)
+        return Cast(self._store.world.next_id, _LivingNames(self._store), faults)
 
     def _bring_on(self, cast: Cast, faults: Faults) -> dict[str, int]:
         cast.make_components()
@@ -95,6 +90,24 @@ class Stage:
             raise
         world.set_next_id(first_id + len(cast.members))
         return names
+
+
+class _LivingNames(Mapping[str, int]):
+    """The name of an entity that has been deleted, but not yet cleared, is free again."""
+
+    def __init__(self, store: Store) -> None:
+        self._names, self._dead = store.names, store.world.dead
+
+    def __getitem__(self, name: str) -> int:
+        if self._names[name] in self._dead:
+            raise KeyError(name)
+        return self._names[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self._names if name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 @contextmanager

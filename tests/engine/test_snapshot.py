@@ -180,3 +180,13 @@ def test_snapshot_of_another_kind_of_app_is_refused(app):
     with pytest.raises(GambolError, match="PhysicsWorld"):
         app.restore(snapshot)
     assert esper.entity_exists(crate.entity)
+
+
+def test_restore_brings_back_simulated_keys_but_not_those_of_a_player(bare_app):
+    bare_app.input.press("d")
+    snapshot = bare_app.snapshot()
+    for has_window in False, True:
+        bare_app.input._live = has_window
+        bare_app.input.release("d")
+        bare_app.restore(snapshot)
+        assert bare_app.input.held("d") != has_window

@@ -140,3 +140,9 @@ def test_two_component_classes_of_one_name_are_an_error(app, write):
     del twins
     with pytest.raises(InvalidValueError, match="two component classes named Mesh"):
         component(type("Mesh", (), {}))
+
+
+@pytest.mark.parametrize("opening", ["[", "{a: ", "- "])
+def test_runaway_nesting_is_refused_before_it_overflows_the_stack(app, write, opening):
+    with pytest.raises(SceneError, match=r":2:\d+: This is nested more than 64 deep"):
+        app.load_scene(write("entities:\n" + opening * 200_000))
