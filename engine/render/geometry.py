@@ -22,6 +22,11 @@ def geometry(kind: int, detail: int) -> Geometry:
     return _disc() if kind == PLANE else _round(SEGMENTS[detail], split=kind == CAPSULE)
 
 
+def faceting(kind: int, detail: int) -> float:
+    """How far the middle of a facet lies inside the true surface, in radii."""
+    return 0.0 if kind in (BOX, PLANE) else float(np.sin(np.pi / SEGMENTS[detail]) ** 2)
+
+
 def _box() -> Geometry:
     vertices, indices = [], []
     for axis, side in product(range(3), (1, -1)):

@@ -13,6 +13,7 @@ from .canvas import Canvas
 from .cascades import EXTRA_DEPTH, MOST_CASCADES, fit_cascades
 from .draw_list import Draw, DrawList
 from .frame import Lighting, View
+from .geometry import faceting
 from .gpu import Gpu, set_uniforms
 from .settings import RenderSettings
 
@@ -75,6 +76,7 @@ class Renderer:
             if program.glo not in prepared:
                 prepared.add(program.glo)
                 set_uniforms(program, uniforms)
+            set_uniforms(program, {"faceting": faceting(draw.kind, draw.detail)})
             self._gpu.draw(program, draw)
 
     def _draw_sky(self, view: View, lighting: Lighting) -> None:

@@ -5,6 +5,7 @@ uniform vec3 eye;
 #ifdef VERTEX
 
 uniform mat4 to_clip;  // from the world with its origin at the eye, which keeps far worlds steady
+uniform float faceting;  // how far, in radii, a round shape's facets lie inside it
 in vec4 vertex;
 in vec3 normal;
 in vec2 uv;
@@ -20,6 +21,7 @@ out vec3 surface_normal;
 out vec2 surface_uv;
 flat out vec4 albedo;
 flat out vec3 glow;
+flat out float sag;
 
 void main() {
 #if PLANE
@@ -38,6 +40,7 @@ void main() {
     surface_normal = turn(rotation, normalize(normal / stretch));
     surface_uv = uv * uv_scale;
 #endif
+    sag = faceting * max(half_size.x, half_size.z);
     albedo = vec4(to_linear(color.rgb), color.a);
     glow = to_linear(emissive);
     gl_Position = to_clip * vec4(from_eye, 1.0);
@@ -55,6 +58,7 @@ in vec3 surface_normal;
 in vec2 surface_uv;
 flat in vec4 albedo;
 flat in vec3 glow;
+flat in float sag;
 out vec4 pixel;
 
 #if TEXTURED
@@ -78,9 +82,10 @@ float sunlit(vec3 normal, float facing) {
             index = float(i);
         }
     }
-    // Step off the surface by the filter's width, or a slope would shadow itself.
+    // Step off the surface by the filter's width, or a slope would shadow itself; and by the
+    // facets' sag, because a round shape may cast its shadow with finer ones.
     float texel = 2.0 * cascade.w / shadow_texels;
-    point += to_light * normal * (texel * (2.8 - 1.8 * facing)) - cascade.xyz;
+    point += to_light * normal * (texel * (2.8 - 1.8 * facing) + sag) - cascade.xyz;
     vec2 at = point.xy / cascade.w;
     float inside = 1.0 - smoothstep(0.97, 0.995, max(abs(at.x), abs(at.y)));
     float depth = min(0.5 - 0.5 * (point.z + 0.5 * texel) / (cascade.w + shadow_depth), 0.99999);

@@ -216,3 +216,14 @@ def test_two_apps_draw_in_turn_and_a_screenshot_can_be_saved(studio, tmp_path):
     ).all()
     with pytest.raises(GambolError, match="cannot be saved"):
         first.screenshot(tmp_path / "no" / "a.png")
+
+
+def test_distant_ball_does_not_lie_in_the_shadow_of_its_finer_self(studio):
+    """With the sun behind the camera, the sharpest shadow map reaches a coarsely drawn ball."""
+    pictures = []
+    for shadows in True, False:
+        app = studio([Camera()], [Light()], shadows=shadows)
+        esper.create_entity(Transform((0, -9, 0)), Mesh(Box((900, 1, 900))))
+        esper.create_entity(Transform((0, 0, -30), rotation_deg=(20, 30, 0)), Mesh(Sphere(2)))
+        pictures.append(app.screenshot()[92:108, 92:108].astype(int))
+    assert np.abs(pictures[0] - pictures[1]).max() < 10
