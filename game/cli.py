@@ -1,5 +1,6 @@
 """The `gambol` command."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -57,6 +58,9 @@ def _window_options(command: F) -> F:
 def _play(app: App, headless: bool, frames: int | None, screenshot: Path | None) -> None:
     if screenshot and not screenshot.parent.is_dir():  # say so now, and not after an hour's play
         raise GambolError(f"--screenshot: there is no folder {screenshot.parent}.")
+    # The libraries and the scene are here to stay. Unfrozen, each full collection would walk them
+    # all: a stutter in the first frames, and a wait when the window has closed.
+    gc.freeze()
     app.run(FRAMES_WITHOUT_A_DISPLAY if headless and frames is None else frames)
     if screenshot:
         app.screenshot(screenshot)
