@@ -109,7 +109,8 @@ class OpenColumn:
     def _check_while_backing_up(self) -> bool:
         """One pass over the values does for this check and, if nobody writes, the next loan."""
         bounds = self._bounds
-        if bounds is None or self._is_rotation:
+        # Once physics runs, kernels write unseen, so each loan takes its own backup anyway.
+        if bounds is None or self._is_rotation or self.table.store.watched:
             return False
         self._next_backup = self._next_backup or Backup(self._memory)
         self._backed_up_for_next_time = self._next_backup.take(_least(bounds), bounds.high)

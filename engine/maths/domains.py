@@ -210,5 +210,4 @@ class Checked:
 
 Positive = Annotated[float, POSITIVE]
 NotNegative = Annotated[float, NOT_NEGATIVE]
-Fraction = Annotated[float, FRACTION]
 Switch = Annotated[bool, FLAG]

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 
 class Canvas:
-    """Asked for one sample, or for more than the driver has, it offers a `draft` to be filtered."""
+    """Asked for one sample, or where the driver has no more, it offers a `draft` to filter."""
 
     def __init__(self, context: moderngl.Context, size: tuple[int, int], samples: int) -> None:
         self.size, self._context = size, context
