@@ -10,14 +10,14 @@ from ..engine.ecs.domains import Record
 from ..engine.ecs.handle import Column, Field, Handle
 from ..engine.errors import InvalidValueError
 from ..engine.kernel.scene_graph import REPLACED
-from ..engine.maths.domains import FRACTION, Checked, Integer, Number
+from ..engine.maths.built_shapes import TriangleMesh
+from ..engine.maths.domains import FLAG, FRACTION, Checked, Number
 from ..engine.maths.shapes import Plane, Shape
 from ..engine.physics.columns import DISTURBED, REWEIGHED
+from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
 from .rigid_body import RigidBody
-from .shape_column import SHAPE, ShapeColumn, dimensions_column, kind_column
+from .shape_column import SHAPE, ShapeColumn, dimensions_column, form_column, kind_column
 
-ALL_LAYERS = 0xFFFFFFFF
-_LAYERS = Integer(0, ALL_LAYERS)
 _DENSITY = Number(0, 1e15, above_low=True)
 _COEFFICIENT = Number(0, 1e6)
 
@@ -41,6 +41,14 @@ class _WholeMaterial(Field[Material, Material]):
     def set(self, handle: Collider, value: Material) -> None:
         for name, part in asdict(value).items():
             setattr(handle, name, part)
+
+
+class _Sensor(Field[bool, bool]):
+    def get(self, handle: Collider) -> bool:
+        return handle.is_trigger
+
+    def set(self, handle: Collider, value: bool) -> None:
+        handle.is_trigger = value
 
 
 @built_in
@@ -68,15 +76,24 @@ class Collider(Handle):
     """The part of its speed that a bounce keeps. A pair uses the greater of its two."""
     rolling_resistance = Column[float, float](_COEFFICIENT, Material.rolling_resistance, DISTURBED)
     """The steepest slope, as rise over run, on which a ball stays put. A pair uses the greater."""
-    collision_layer = Column[int, int](_LAYERS, 1, REPLACED)
-    collision_mask = Column[int, int](_LAYERS, ALL_LAYERS, REPLACED)
+    collision_layer = Column[int, int](LAYERS, 1, DISTURBED)
+    collision_mask = Column[int, int](LAYERS, ALL_LAYERS, DISTURBED)
     """Two colliders meet only if each one's layer has a bit in the other's mask."""
+    is_trigger = Column[bool, bool](FLAG, False, REPLACED, structural=True)
+    """A trigger has no mass and stops nothing. It raises events for the bodies that are in it."""
+    is_sensor = _Sensor(FLAG)
+    """Another name for `is_trigger`."""
 
     _shape_kind = kind_column()
+    _shape_form = form_column()
     _shape_dimensions = dimensions_column()
 
     _required = ("shape",)
-    _supersedes: ClassVar = {"material": tuple(Material.__annotations__)}
+    _supersedes: ClassVar = {
+        "material": tuple(Material.__annotations__),
+        "is_sensor": ("is_trigger",),
+        "is_trigger": ("is_sensor",),
+    }
 
     def __init__(
         self,
@@ -87,13 +104,16 @@ class Collider(Handle):
         rolling_resistance: float | None = None,
         collision_layer: int = 1,
         collision_mask: int = ALL_LAYERS,
+        is_trigger: bool = False,
         *,
+        is_sensor: bool | None = None,
         material: Material | None = None,
     ) -> None:
         self.shape = shape
         self._give(
             material=material, collision_layer=collision_layer, collision_mask=collision_mask
         )
+        self._give(is_trigger=is_trigger, is_sensor=None if is_trigger else is_sensor)
         surface = {"friction": friction, "restitution": restitution}
         surface |= {"density": density, "rolling_resistance": rolling_resistance}
         for name, value in surface.items():
@@ -101,15 +121,19 @@ class Collider(Handle):
                 setattr(self, name, value)
 
     def _check(self) -> None:
-        if self._table is None or not isinstance(self.shape, Plane):
+        if self._table is None or not isinstance(shape := self.shape, Plane | TriangleMesh):
             return
+        if isinstance(shape, Plane):
+            cause, other = "a Plane is endless", "a Box"
+        else:
+            cause, other = "a TriangleMesh is only a surface", "a ConvexHull or a Compound"
         store = self._table.store
         for row in store.hierarchy.lineage(self._row):
             if body := store.world.entities[store.entity_at(row)].get(RigidBody):
                 if body.kinematic:
                     return
                 raise InvalidValueError(
-                    "Collider.shape: a Plane is endless, so it cannot be part of the dynamic "
+                    f"Collider.shape: {cause}, so it cannot be part of the dynamic "
                     f"RigidBody of {store.describe(store.entity_at(row))}. Make that kinematic, "
-                    "remove it, or use a Box."
+                    f"remove it, or use {other}."
                 )

@@ -15,7 +15,7 @@ from ..engine.maths.color import Color, ColorLike
 from ..engine.maths.domains import FLAG, Integer, Optional, Vector
 from ..engine.maths.shapes import Shape
 from ..engine.render.texture_ids import NO_TEXTURE, texture_id
-from .shape_column import SHAPE, ShapeColumn, dimensions_column, kind_column
+from .shape_column import SHAPE, ShapeColumn, dimensions_column, form_column, kind_column
 
 _WHITE, _BLACK = Color(1.0, 1.0, 1.0), Color(0.0, 0.0, 0.0)
 _ONCE = Vec2(1.0, 1.0)
@@ -38,7 +38,10 @@ class Mesh(Handle):
     __slots__ = ()
 
     shape = ShapeColumn[Shape | None, Shape | None](Optional(SHAPE), None)
-    """`None` draws the shape of the entity's `Collider`, or without one a cube of 1 m."""
+    """`None` draws the entity's `Collider` or `CharacterController`, or else a cube of 1 m.
+
+    On a `Joint` it is a cord between the anchors, with the radius of this shape or else 2 cm.
+    """
     color = Column[Color, ColorLike](COLOR, _WHITE)
     """With an alpha below 1 it is see-through. It tints the texture."""
     emissive = Column[Color, ColorLike](COLOR, _BLACK)
@@ -49,6 +52,7 @@ class Mesh(Handle):
     visible = Column[bool, bool](FLAG, True)
 
     _shape_kind = kind_column()
+    _shape_form = form_column()
     _shape_dimensions = dimensions_column()
     _texture_id = Column[int, int](Integer(), NO_TEXTURE, settable=False, transient=True)
 

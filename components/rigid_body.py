@@ -19,13 +19,13 @@ from ..engine.maths.domains import (
     POSITIVE,
     ROTATION,
     VECTOR,
-    Domain,
     Number,
     Optional,
     Vector,
 )
 from ..engine.physics.columns import DISTURBED, REWEIGHED
 from ..engine.physics.mass import HEAVIEST, LIGHTEST
+from .readings import Reading, hidden
 
 _MASS = Number(LIGHTEST, HEAVIEST)
 _MOMENTS = Vector(3, Number(1e-18, 1e28))
@@ -71,23 +71,6 @@ class _Inertia(_Computed[Vec3 | None, VectorLike | None]):
         return Vec3(*np.linalg.eigvalsh(handle._inertia_matrix()).tolist())
 
 
-class _Sleeping(Column[bool, bool]):
-    def refresh(self, table: Table) -> None:
-        table.store.refresh()
-
-    def get(self, handle: Handle) -> bool:
-        if handle._table is not None:
-            self.refresh(handle._table)
-        return super().get(handle)
-
-    def __set__(self, handle: Handle, value: bool) -> None:
-        raise AttributeError("RigidBody.sleeping cannot be set; use wake() or can_sleep")
-
-
-def _hidden(domain: Domain, default: Any, changes: int = 0) -> Column[Any, Any]:
-    return Column(domain, default, changes, settable=False)
-
-
 @built_in
 class RigidBody(Handle):
     """Makes an entity with a `Transform` fall, collide and spin.
@@ -115,20 +98,22 @@ class RigidBody(Handle):
     """1/s: the speed decays like exp(-damping t)."""
     angular_damping = Column[float, float](_DAMPING, 0.0, DISTURBED)
     lock_rotation = Column[bool, bool](FLAG, False, REWEIGHED)
+    ccd = Column[bool, bool](FLAG, False, DISTURBED)
+    """Also sweeps its path against moving bodies. Every body is swept against static ones."""
     can_sleep = Column[bool, bool](FLAG, True, DISTURBED)
     inertia_tensor = _Inertia(Optional(_MOMENTS), None, REWEIGHED)
     """The principal moments in kg m², about its own axes. `None` works as it does for `mass`."""
-    sleeping = _Sleeping(FLAG, False, settable=False)
+    sleeping = Reading[bool](FLAG, False, "use wake() or can_sleep")
 
-    _mass_given = _hidden(FLAG, False)
-    _inertia_tensor_given = _hidden(FLAG, False)
-    _inertia_products = _hidden(VECTOR, ORIGIN)
-    _centre_of_mass = _hidden(VECTOR, ORIGIN)
-    _push = _hidden(VECTOR, ORIGIN, DISTURBED)
-    _twist = _hidden(VECTOR, ORIGIN, DISTURBED)
-    _has_target = _hidden(FLAG, False, DISTURBED)
-    _target_position = _hidden(VECTOR, ORIGIN)
-    _target_rotation = _hidden(ROTATION, NO_TURN)
+    _mass_given = hidden(FLAG, False)
+    _inertia_tensor_given = hidden(FLAG, False)
+    _inertia_products = hidden(VECTOR, ORIGIN)
+    _centre_of_mass = hidden(VECTOR, ORIGIN)
+    _push = hidden(VECTOR, ORIGIN, DISTURBED)
+    _twist = hidden(VECTOR, ORIGIN, DISTURBED)
+    _has_target = hidden(FLAG, False, DISTURBED)
+    _target_position = hidden(VECTOR, ORIGIN)
+    _target_rotation = hidden(ROTATION, NO_TURN)
 
     def __init__(
         self,
@@ -141,6 +126,7 @@ class RigidBody(Handle):
         angular_damping: float = 0.0,
         lock_rotation: bool = False,
         *,
+        ccd: bool = False,
         can_sleep: bool = True,
         inertia_tensor: VectorLike | None = None,
     ) -> None:
@@ -153,6 +139,7 @@ class RigidBody(Handle):
             linear_damping=linear_damping,
             angular_damping=angular_damping,
             lock_rotation=lock_rotation,
+            ccd=ccd,
             can_sleep=can_sleep,
             inertia_tensor=inertia_tensor,
         )

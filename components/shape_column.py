@@ -2,31 +2,48 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..engine.ecs.domains import Variant
 from ..engine.ecs.handle import Column, Get, Set
 from ..engine.ecs.table import Rows, Table
 from ..engine.maths import Vec3
+from ..engine.maths.built_shapes import SHAPES, BuiltShape
 from ..engine.maths.domains import VECTOR, Integer
-from ..engine.maths.shapes import NO_SHAPE, SHAPES
+from ..engine.maths.shapes import NO_SHAPE
+from ..engine.physics.geometry.build import form_of
 
 SHAPE = Variant(*SHAPES)
 
 
 class ShapeColumn(Column[Get, Set]):
-    """Keeps the shape itself, and for the kernels its kind and dimensions in two more columns."""
+    """Keeps the shape itself, and for the kernels its kind, dimensions and form's address."""
 
     def write(self, table: Table, row: int, value: Any) -> None:
+        form = form_of(value).address if isinstance(value, BuiltShape) else 0
         super().write(table, row, value)
         table.memory["shape_kind"][row] = value.kind if value else NO_SHAPE
+        table.memory["shape_form"][row] = form
         dimensions = value._dimensions if value else None
         table.cls._columns["shape_dimensions"].write(table, row, dimensions)
 
+    def restored(self, table: Table) -> None:
+        forms = table.arrays["shape_form"]
+        for row in np.flatnonzero(forms):  # an address means nothing in another process
+            forms[row] = form_of(table.arrays[self.name][row]).address
+
     def observable(self, table: Table, rows: Rows) -> Any:
-        return table.arrays["shape_kind"][rows], table.arrays["shape_dimensions"][rows]
+        built = table.arrays[self.name][rows][table.arrays["shape_form"][rows] != 0]
+        digests = b"".join(shape._digest for shape in built)
+        return table.arrays["shape_kind"][rows], table.arrays["shape_dimensions"][rows], digests
 
 
 def kind_column() -> Column[int, int]:
     return Column(Integer(), NO_SHAPE, settable=False, transient=True)
+
+
+def form_column() -> Column[int, int]:
+    return Column(Integer(), 0, settable=False, transient=True)
 
 
 def dimensions_column() -> Column[Vec3, Vec3]:

@@ -14,6 +14,7 @@ from .errors import (
 )
 from .input import Input
 from .maths import Quat, Vec2, Vec3
+from .physics.queries.asking import RaycastHit
 from .physics.settings import PhysicsSettings
 from .physics.world import PhysicsWorld
 from .pipeline import Phase
@@ -31,6 +32,7 @@ __all__ = [
     "PhysicsWorld",
     "PipelineError",
     "Quat",
+    "RaycastHit",
     "RenderSettings",
     "SceneError",
     "Time",

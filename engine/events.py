@@ -1,6 +1,6 @@
 """Named events, with handlers that run in order and are held strongly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -9,6 +9,8 @@ from .ecs.domains import TEXT
 from .ecs.world import World
 from .errors import InvalidValueError
 from .maths import Vec3
+
+_Departed = Mapping[int, Collection[type]]  # what deleted entities had, so that exits find them
 
 
 class _Listener(NamedTuple):
@@ -33,8 +35,8 @@ class Events:
     def on(self, name: str, handler: Callable[..., Any], having: type | None = None) -> None:
         """Call `handler` for each such event, after the handlers that were there before.
 
-        With `having`, only for events whose entity (`a`, `b` or `entity`) has that component.
-        If only `b` has it, the handler gets the event with `a` and `b` exchanged.
+        With `having`, only for events whose entity (`a`, `b`, `entity` or `joint`) has that
+        component. If only `b` has it, the handler gets the event with `a` and `b` exchanged.
         """
         TEXT.check(name, "an event's name")
         if not callable(handler):
@@ -55,6 +57,12 @@ class Events:
         """
         if fields:
             args = (*args, SimpleNamespace(**fields))
+        self._emit(name, args, {})
+
+    def _listens(self, name: str) -> bool:
+        return bool(self._listeners.get(name) or self._world.handlers.get(name))
+
+    def _emit(self, name: str, args: tuple[Any, ...], departed: _Departed) -> None:
         with self._world.current():
             listeners = self._listeners.get(name, ())
             for listener in listeners:
@@ -63,16 +71,20 @@ class Events:
                     continue
                 if listener.having is None:
                     listener.handler(*args)
-                elif args and (event := self._seen_from(listener.having, args[0])) is not None:
+                elif (
+                    args
+                    and (event := self._seen_from(listener.having, args[0], departed)) is not None
+                ):
                     listener.handler(event, *args[1:])
             for handler in self._world.esper_handlers(name):
                 handler(*args)
 
-    def _seen_from(self, cls: type, event: Any) -> Any:
+    def _seen_from(self, cls: type, event: Any, departed: _Departed) -> Any:
         def has(side: str) -> bool:
-            return cls in self._world.entities.get(getattr(event, side, 0), ())
+            entity = getattr(event, side, 0)
+            return cls in self._world.entities.get(entity, ()) or cls in departed.get(entity, ())
 
-        if has("a") or has("entity"):
+        if has("a") or has("entity") or has("joint"):
             return event
         return _exchanged(event) if has("b") else None
 

@@ -7,7 +7,15 @@ from ..engine import App, InvalidValueError, Phase, PhysicsSettings, RenderSetti
 from ..engine.app import Installer
 from ..engine.ecs.domains import Record
 from ..engine.maths.domains import Checked
-from ..systems import InputSystem, OrbitCameraSystem, PhysicsStepSystem, WorldRenderSystem
+from ..systems import (
+    CharacterControllerSystem,
+    DebugKeySystem,
+    DebugRenderSystem,
+    InputSystem,
+    OrbitCameraSystem,
+    PhysicsStepSystem,
+    WorldRenderSystem,
+)
 from ..systems.physics.setup import add_physics_world
 from ..systems.render.setup import add_screen
 
@@ -16,12 +24,13 @@ _PHYSICS, _RENDER = PhysicsSettings(), RenderSettings()
 
 @dataclass(frozen=True)
 class PhysicsInstaller(Checked):
-    """Simulates bodies and colliders, and provides `app.physics`."""
+    """Simulates bodies, joints and character controllers, and provides `app.physics`."""
 
     settings: Annotated[PhysicsSettings, Record(PhysicsSettings)] = _PHYSICS
 
     def install(self, app: App) -> None:
         add_physics_world(app, self.settings)
+        app.add_system(CharacterControllerSystem, Phase.FIXED)
         app.add_system(PhysicsStepSystem, Phase.FIXED)
 
 
@@ -35,7 +44,9 @@ class RenderInstaller(Checked):
         add_screen(app, self.settings)
         app.add_system(InputSystem, Phase.INPUT)
         app.add_system(OrbitCameraSystem, Phase.VISUAL)
+        app.add_system(DebugKeySystem, Phase.VISUAL)
         app.add_system(WorldRenderSystem, Phase.RENDER)
+        app.add_system(DebugRenderSystem, Phase.RENDER)
 
 
 def default_installers(

@@ -2,7 +2,18 @@
 
 from .camera.orbit import OrbitCameraSystem
 from .input.window import InputSystem
+from .physics.character import CharacterControllerSystem
 from .physics.step import PhysicsStepSystem
+from .render.debug import DebugKeySystem, DebugRenderSystem, DebugView
 from .render.world import WorldRenderSystem
 
-__all__ = ["InputSystem", "OrbitCameraSystem", "PhysicsStepSystem", "WorldRenderSystem"]
+__all__ = [
+    "CharacterControllerSystem",
+    "DebugKeySystem",
+    "DebugRenderSystem",
+    "DebugView",
+    "InputSystem",
+    "OrbitCameraSystem",
+    "PhysicsStepSystem",
+    "WorldRenderSystem",
+]

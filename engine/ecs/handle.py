@@ -35,6 +35,8 @@ class Handle:
     # Where a scene gives a field on the left, a prefab's values for those on the right are void.
     _supersedes: ClassVar[dict[str, tuple[str, ...]]] = {}
 
+    _joins_last: ClassVar[bool] = False  # in a scene, because `_admit` looks at other entities
+
     _table: Table | None
     _row: int
     _values: dict[str, Any]
@@ -196,6 +198,9 @@ class Column(Field[Get, Set]):
         """`app.columns` has given new values to those of `rows` that are `changed`."""
         table.arrays[CHANGES][rows] |= changed.view(np.uint8) * np.uint8(self.changes)
         table.dirty |= self.changes
+
+    def restored(self, table: Table) -> None:
+        """A snapshot has been put back, and the handles are on their rows again."""
 
     def observable(self, table: Table, rows: Rows) -> Any:
         """What the state hash takes for these rows."""

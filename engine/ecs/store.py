@@ -49,6 +49,7 @@ class Store:
         self.selections: dict[tuple[type, ...], Selection] = {}
         self.watched = False  # whether physics has begun to follow the rows' `changes`
         self.refreshers: list[Callable[[bool], None]] = []
+        self.mourners: list[Callable[[int, list[type]], None]] = []  # hear of each deleted entity
 
     def table(self, cls: type[Handle]) -> Table:
         if cls not in self.tables:
@@ -132,7 +133,7 @@ class Store:
 
     # What the world reports
 
-    def attach(self, entity: int, cls: type, component: Any) -> None:
+    def admit(self, entity: int, cls: type, component: Any) -> None:
         if not isinstance(component, Handle):
             _refuse_slips(component)
             if issubclass(cls, Handle):
@@ -148,11 +149,15 @@ class Store:
                     "Each entity needs its own: make another, or use copy.copy()."
                 )
             self.release(component)
-        table = self.tables.get(cls) or self.table(cls)
-        component._admit(table, entity)
+        component._admit(self.tables.get(cls) or self.table(cls), entity)
+
+    def attach(self, entity: int, cls: type, component: Any) -> None:
+        if not isinstance(component, Handle):
+            return
+        table = self.tables[cls]
         if self.open_columns:
             self.set_columns_aside()
-        row, columns = self.claim_row(entity), cls._columns
+        row, columns = self.claim_row(entity), table.cls._columns
         for name, value in component._values.items():
             columns[name].write(table, row, value)
         component._table, component._row = table, row
@@ -180,7 +185,9 @@ class Store:
             if isinstance(component, Handle):
                 self._set_status(self.tables[cls], component._row, LEAVING)
 
-    def forget(self, entity: int) -> None:
+    def forget(self, entity: int, classes: list[type]) -> None:
+        for mourner in self.mourners:
+            mourner(entity, classes)
         if (row := self.row_of.pop(entity, None)) is not None:
             self.hierarchy.memory["entity"][row] = 0
             self.free_rows.append(row)

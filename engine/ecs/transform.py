@@ -215,6 +215,14 @@ class Transform(Handle):
             inherited = self.world_rotation * self.rotation.inverse()
             self.rotation = inherited.inverse() * Quat.looking_along(way, up)
 
+    def _world_point(self, own: Vec3) -> Vec3:
+        """Where a point of its own space is."""
+        table, scale = self._table, FULL_SIZE
+        assert table is not None
+        for row in table.store.hierarchy.lineage(self._row):
+            scale *= Transform.scale.read(table, row)
+        return self.world_position + self.world_rotation * (own * scale)
+
     def _world_position(self, read: Callable[[Any, Table, int], Any]) -> Vec3:
         if (table := self._table) is None:
             return self.position

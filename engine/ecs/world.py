@@ -24,8 +24,10 @@ _ABSENT: Any = object()
 
 
 class Observer(Protocol):
-    def attach(self, entity: int, cls: type, component: Any) -> None:
+    def admit(self, entity: int, cls: type, component: Any) -> None:
         """A component is about to join. Raising refuses it."""
+
+    def attach(self, entity: int, cls: type, component: Any) -> None: ...
 
     def detach(self, entity: int, cls: type, component: Any) -> None: ...
 
@@ -35,7 +37,8 @@ class Observer(Protocol):
     def doom(self, entity: int) -> None:
         """The entity will be deleted when dead entities are next cleared."""
 
-    def forget(self, entity: int) -> None: ...
+    def forget(self, entity: int, classes: list[type]) -> None:
+        """The entity is gone, with its components of these classes."""
 
     def descendants(self, entity: int) -> list[int]:
         """The entities that go with this one, parents before their children."""
@@ -166,6 +169,7 @@ class _Components(dict[type, Any]):
         try:
             for cls, component in components.items():
                 if (old := self.get(cls, _ABSENT)) is not component:
+                    self.world.observer.admit(self.entity, cls, component)
                     replaced.append((cls, old))
                     self._swap(cls, component)
             self.world.observer.check(self.entity)
@@ -218,10 +222,10 @@ class _Entities(dict[int, _Components]):
             return
         observer = self.world.observer
         for gone in reversed([entity, *observer.descendants(entity)]):
-            components = self[gone]
-            for cls in list(components):
+            components, classes = self[gone], list(self[gone])
+            for cls in classes:
                 components.pop(cls)
-            observer.forget(gone)
+            observer.forget(gone, classes)
             self.world.dead.discard(gone)
             super().__delitem__(gone)
 

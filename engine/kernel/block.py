@@ -29,6 +29,10 @@ class Block:
         else:
             view[0] = value
 
+    def bytes_of(self, name: str) -> memoryview:
+        """A field's memory, for the `struct` module."""
+        return self._view(name).view(np.uint8).data
+
     def bind(self, name: str, array: NDArray[Any]) -> None:
         """Point a table at an array, which must have the layout that the struct declares."""
         item = self._item(name)

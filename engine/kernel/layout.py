@@ -25,6 +25,7 @@ QUAD = 4  # floats that one SIMD move carries
 Byte = Annotated[int, "u1"]
 Bits = Annotated[int, "u4"]
 Long = Annotated[int, "i8"]
+POINTED_AT = "pointed at"  # `Annotated[SomeStruct, POINTED_AT]` is stored as the struct's address
 
 
 class Table(Generic[T]):
@@ -92,6 +93,15 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Pointer:
+    struct: type[Struct]
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype("i8")
+
+
+@dataclass(frozen=True)
 class Run:
     """A `Table`, or an `Array` if it has a length."""
 
@@ -105,7 +115,7 @@ class Run:
         return np.dtype((self.item.dtype, self.length))
 
 
-Kind = Scalar | Group | Record | Run
+Kind = Scalar | Group | Record | Pointer | Run
 
 
 def kind_of(hint: Any, wide: bool = False, packed: bool = False) -> Kind:
@@ -114,6 +124,8 @@ def kind_of(hint: Any, wide: bool = False, packed: bool = False) -> Kind:
         inner, note = get_args(hint)
         if get_origin(inner) is Array:
             return Run(kind_of(get_args(inner)[0]), note)
+        if note == POINTED_AT:
+            return Pointer(inner)
         return kind_of(inner, wide=True) if note == WIDE else Scalar(note)
     if get_origin(hint) is Table:
         return Run(kind_of(get_args(hint)[0], packed=True), None)

@@ -1,4 +1,4 @@
-"""Turning flags into lists, and sorting them."""
+"""Turning flags into lists, and sorting and searching them."""
 
 from .jit import routine
 from .lanes import lowest_bit
@@ -38,3 +38,13 @@ def sort(values: Table[int], count: int) -> None:
                 place -= gap
             values[place] = value
         gap //= 3
+
+
+@routine
+def holds(values: Table[int], count: int, wanted: int) -> bool:
+    """Whether it is among the first `count` values, which are sorted."""
+    low, high = 0, count
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if values[middle] < wanted else (low, middle)
+    return low < count and values[low] == wanted

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..maths import Quat, Vec3
-from ..maths.shapes import BOX, PLANE, SPHERE
+from ..maths.shapes import BOX, CYLINDER, PLANE, SPHERE
 from .jit import inlined, routine
 from .lanes import highest, lowest
 from .layout import Byte, Struct, Table
@@ -119,8 +119,11 @@ def scaled_dimensions(kind: int, dimensions: Vec3, scale: Vec3) -> Vec3:
     """A shape's dimensions under a scale. Round shapes stay round, at their largest."""
     if kind == PLANE:
         return unit(dimensions / highest(scale, ONES * SMALLEST_EXTENT))
-    if kind == BOX:
+    if kind <= BOX:
         half = dimensions * scale
+    elif kind == CYLINDER:
+        across = max(scale.x, scale.z)
+        half = dimensions * Vec3(across, scale.y, across)
     elif kind == SPHERE:
         half = dimensions * largest(scale)
     else:

@@ -75,6 +75,12 @@ def sign(x: float) -> float:
 
 
 @inlined
+def rounded(x: float) -> float:
+    """The nearest whole number, up to four million: a float32 like the sum has no fraction."""
+    return (x + 12582912.0) - 12582912.0
+
+
+@inlined
 def signs(v: Vec3) -> Vec3:
     return Vec3(sign(v.x), sign(v.y), sign(v.z))
 
@@ -82,6 +88,11 @@ def signs(v: Vec3) -> Vec3:
 @inlined
 def largest(v: Vec3) -> float:
     return max(v.x, max(v.y, v.z))
+
+
+@inlined
+def smallest(v: Vec3) -> float:
+    return min(v.x, min(v.y, v.z))
 
 
 @inlined

@@ -148,6 +148,46 @@ class Rotation(Domain[Quat]):
 
 
 @dataclass(frozen=True)
+class Triples(Domain[Any]):
+    """Many points or index triples, nested or in one flat list, as a read-only (n, 3) array."""
+
+    each: Number | Integer
+
+    @property
+    def expected(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        whole = isinstance(self.each, Integer)
+        return f"a list of {'index triples' if whole else 'points, each of three numbers'}"
+
+    def convert(self, value: Any) -> Any:
+        array, whole = np.array(value), isinstance(self.each, Integer)
+        if array.dtype.kind not in "iuf" or not array.ndim or array.shape[1:] not in ((), (3,)):
+            raise TypeError
+        array = array.reshape(-1, 3)
+        fits = (array >= self.each.low) & (array <= self.each.high)
+        if not (fits := fits & (array == np.floor(array)) if whole else fits).all():
+            item, axis = np.argwhere(~fits)[0]
+            complaint = self.each.complaint("each number", f"{array[item, axis]:g}")
+            raise InvalidValueError(f"{complaint} (in item {item})")
+        array = array.astype(np.int32 if whole else np.float32)
+        array.flags.writeable = False
+        return array
+
+
+@dataclass(frozen=True)
+class Range(Domain[tuple[float, float]]):
+    """A lowest and a highest value."""
+
+    each: Number = Number()
+    expected = "two numbers, the lower one first"
+
+    def convert(self, value: Any) -> tuple[float, float]:
+        low, high = numbers(value, 2, self.each)
+        if low > high:
+            raise InvalidValueError(f"the lower limit must come first, as in ({high:g}, {low:g})")
+        return low, high
+
+
+@dataclass(frozen=True)
 class Optional(Domain[Any]):
     """`None`, or a value of another domain."""
 

@@ -1,4 +1,4 @@
-"""The solids that colliders and meshes are made of. Each is centred on its entity's origin."""
+"""The simple solids that colliders and meshes are made of, centred on their entity's origin."""
 
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
@@ -8,7 +8,10 @@ from .domains import DIRECTION, Checked, Number, Vector
 from .vectors import VectorLike
 
 # Flatter kinds come first: the narrow phase takes its normal from the lower-numbered of a pair.
-NO_SHAPE, PLANE, BOX, CAPSULE, SPHERE = range(5)
+NO_SHAPE, PLANE = 0, 1
+MESH, COMPOUND, HULL = 2, 3, 4  # these consist of convex pieces
+TRIANGLE, POLYTOPE = 5, 6  # and these are only ever such pieces
+BOX, CYLINDER, CAPSULE, SPHERE = 7, 8, 9, 10
 
 _LENGTH = Number(0, 1e6, above_low=True)  # m; the inertia of a larger solid overflows a float32
 
@@ -20,7 +23,7 @@ class Shape(Checked):
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
-        """What the kernels need to know besides the kind: half extents, or a plane's normal."""
+        """What the kernels need to know besides the kind: half extents, a normal or a scale."""
         raise NotImplementedError
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -72,6 +75,19 @@ class Capsule(Shape):
 
 
 @dataclass(frozen=True)
+class Cylinder(Shape):
+    """Along Y, with flat ends. It collides as a round one, without facets."""
+
+    radius: Annotated[float, _LENGTH] = 0.5
+    height: Annotated[float, _LENGTH] = 1.0
+    kind: ClassVar[int] = CYLINDER
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        return self.radius, self.height / 2, self.radius
+
+
+@dataclass(frozen=True)
 class Plane(Shape):
     """An endless surface that is solid on the side away from `normal`."""
 
@@ -82,6 +98,3 @@ class Plane(Shape):
     def _dimensions(self) -> tuple[float, float, float]:
         x, y, z = self.normal
         return x, y, z
-
-
-SHAPES = (Sphere, Box, Capsule, Plane)

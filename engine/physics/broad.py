@@ -9,43 +9,40 @@ from ..kernel.vec import (
     ONES,
     ZERO,
     apply,
-    axes_of,
     below,
     compose,
     cross,
     dot,
     largest,
     length,
-    reach,
     turn,
     undone,
 )
 from ..maths import Vec3
-from ..maths.shapes import BOX, CAPSULE, NO_SHAPE, PLANE, SPHERE
+from ..maths.shapes import CAPSULE, CYLINDER, NO_SHAPE, PLANE, SPHERE
 from . import tree
-from .bodies import within_limit
+from .bodies import collider_box, within_limit
 from .contacts import NO_EDGE, add_contact, remove_contact
+from .filters import may_meet
+from .index import update_trees
+from .joints.links import wake_the_joined
 from .rotation import turn_of
 from .state import DONE, DYNAMIC, OUT_OF_ROOM, Collider, World
-from .tree import Tree
 
 
 @kernel
 def find_pairs(world: World) -> int:
+    wake_the_joined(world)
     for index in range(collect(world.awake, world.graph.row_count, world.awake_rows)):
         _predict(world, world.awake_rows[index])
     count = collect(world.displaced, world.graph.row_count, world.rows)
-    if count == 0:
-        return DONE
     for index in range(count):
-        _pad(world, world.colliders[world.rows[index]])
-    _update_tree(world, world.static_tree, count, True)
-    _update_tree(world, world.moving_tree, count, False)
+        _pad(world, world.rows[index])
+    update_trees(world, count, False)
     for index in range(count):
         _drop_parted(world, world.rows[index])
-    planes = collect(world.planes, world.graph.row_count, world.plane_rows)
     for index in range(count):
-        if not _add_new(world, world.rows[index], planes):
+        if not _add_new(world, world.rows[index]):
             return OUT_OF_ROOM
     for index in range(count):
         world.displaced[world.rows[index]] = 0
@@ -68,10 +65,10 @@ def _predict(world: World, row: int) -> None:
         collider = world.colliders[member]
         collider.travel = travel + cross(spin, collider.position - body.position)
         collider.turn = ZERO if collider.kind == SPHERE else spin
-        if collider.kind == CAPSULE:
+        if collider.kind in (CAPSULE, CYLINDER):
             axis = turn(collider.rotation, AXES.y)
             collider.turn = spin - axis * dot(axis, spin)
-        if collider.kind == PLANE or not _fits(world, collider):
+        if collider.kind == PLANE or not _fits(world, member):
             world.displaced[member] = 1
         member = collider.next_collider
 
@@ -88,68 +85,38 @@ def _aim(world: World, row: int) -> None:
 
 
 @inlined
-def _swept_box(world: World, collider: Collider) -> tuple[Vec3, Vec3]:
+def _swept_box(world: World, row: int) -> tuple[Vec3, Vec3]:
     """Bounds of all that the collider can touch in this step."""
-    half, tuning = collider.dimensions, world.tuning.manifolds
-    if collider.kind == BOX:
-        half = reach(axes_of(collider.rotation), half)
-    elif collider.kind == CAPSULE:
-        half = absolute(turn(collider.rotation, AXES.y)) * collider.swing + ONES * half.x
-    half += ONES * (0.5 * tuning.margin + collider.swing * min(length(collider.turn), 1.0))
-    start, end = collider.position, collider.position + collider.travel
+    collider, (start, half) = world.colliders[row], collider_box(world, row)
+    swing = collider.swing * min(length(collider.turn), 1.0)
+    half += ONES * (0.5 * world.tuning.manifolds.margin + swing)
+    end = start + collider.travel
     return lowest(start, end) - half, highest(start, end) + half
 
 
 @inlined
-def _fits(world: World, collider: Collider) -> bool:
+def _fits(world: World, row: int) -> bool:
     """Whether the padded box still holds the collider, and is not left over from a faster time."""
-    lower, upper = _swept_box(world, collider)
-    tuning = world.tuning.pairs
+    collider, tuning, (lower, upper) = (
+        world.colliders[row],
+        world.tuning.pairs,
+        _swept_box(world, row),
+    )
     spare = largest((collider.upper - collider.lower) - (upper - lower))
     allowed = 4.0 * tuning.padding + 2.0 * tuning.look_ahead * largest(absolute(collider.travel))
     return below(collider.lower, lower) & below(upper, collider.upper) & (spare <= allowed)
 
 
 @inlined
-def _pad(world: World, collider: Collider) -> None:
+def _pad(world: World, row: int) -> None:
+    collider = world.colliders[row]
     if collider.kind == PLANE:
         collider.lower, collider.upper = ONES * (-0.5 * tree.FAR), ONES * (0.5 * tree.FAR)
         return
-    lower, upper = _swept_box(world, collider)
+    lower, upper = _swept_box(world, row)
     ahead, padding = collider.travel * world.tuning.pairs.look_ahead, world.tuning.pairs.padding
     collider.lower = lower + lowest(ahead, ZERO) - ONES * padding
     collider.upper = upper + highest(ahead, ZERO) + ONES * padding
-
-
-@inlined
-def _belongs(collider: Collider, static: bool) -> bool:
-    return collider.kind not in (NO_SHAPE, PLANE) and (collider.body == NOBODY) == static
-
-
-@routine
-def _update_tree(world: World, boxes: Tree, count: int, static: bool) -> None:
-    """Bring a tree up to date with the first `count` of `world.rows`."""
-    tuning, inserts = world.tuning.pairs, 0
-    for index in range(count):
-        row = world.rows[index]
-        if _belongs(world.colliders[row], static):
-            inserts += boxes.places[row] == 0
-            boxes.wear += 1 if boxes.places[row] else tuning.wear_per_insert
-    worn = boxes.wear > tuning.wear_limit * boxes.leaf_count
-    if worn or boxes.node_count == 0 or boxes.node_count + inserts > len(boxes.nodes):
-        leaves = 0
-        for row in range(world.graph.row_count):
-            collider = world.colliders[row]
-            if _belongs(collider, static):
-                entry = boxes.entries[leaves]
-                entry.lower, entry.upper, entry.item = collider.lower, collider.upper, row
-                leaves += 1
-        tree.build(boxes, leaves)
-        return
-    for index in range(count):
-        collider = world.colliders[world.rows[index]]
-        if _belongs(collider, static):
-            tree.put(boxes, world.rows[index], collider.lower, collider.upper)
 
 
 @inlined
@@ -181,20 +148,22 @@ def _drop_parted(world: World, row: int) -> None:
 
 
 @inlined
-def _add_new(world: World, row: int, planes: int) -> bool:
+def _add_new(world: World, row: int) -> bool:
     collider, hits = world.colliders[row], world.hits
+    if world.triggers[row]:
+        return True
     dynamic = world.bodies[collider.body].kind == DYNAMIC
     found = tree.query(world.moving_tree, collider.lower, collider.upper, hits, 0)
     if dynamic:
         found = tree.query(world.static_tree, collider.lower, collider.upper, hits, found)
-        for index in range(planes):
+        for index in range(world.plane_count):
             hits[found] = world.plane_rows[index]
             found += 1
 
     _mark_partners(world, collider, 1)
     new = 0
     for index in range(found):
-        if not world.pending[hits[index]] and _may_meet(world, collider, hits[index], dynamic):
+        if not world.pending[hits[index]] and _needs_contact(world, row, hits[index], dynamic):
             hits[new] = hits[index]
             new += 1
     _mark_partners(world, collider, 0)
@@ -207,12 +176,13 @@ def _add_new(world: World, row: int, planes: int) -> bool:
 
 
 @inlined
-def _may_meet(world: World, collider: Collider, row: int, dynamic: bool) -> bool:
-    other = world.colliders[row]
-    if not (collider.layer & other.mask and other.layer & collider.mask):
-        return False
+def _needs_contact(world: World, row: int, other_row: int, dynamic: bool) -> bool:
+    other = world.colliders[other_row]
     movable = dynamic or world.bodies[other.body].kind == DYNAMIC
-    return movable and other.body != collider.body and _near(collider, other)
+    solid = other.kind != NO_SHAPE and not world.triggers[other_row]
+    return (
+        movable and solid and _near(world.colliders[row], other) and may_meet(world, row, other_row)
+    )
 
 
 @inlined

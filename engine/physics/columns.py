@@ -1,9 +1,11 @@
 """The component columns that physics reads and writes, by the names of their fields."""
 
+from ..kernel.jit import inlined
 from ..kernel.layout import Byte, Long, Struct, Table
 from ..maths import Quat, Vec3
+from .geometry.form import FormPointer
 
-# Bits of `changes`, beside REPLACED, in the tables of both bodies and colliders.
+# Bits of `changes`, beside REPLACED, in each of these tables.
 REWEIGHED = 2  # mass or inertia must be worked out again
 DISTURBED = 4  # something else changed, which only has to wake what it touches
 
@@ -18,6 +20,7 @@ class BodyColumns(Struct):
     linear_damping: Table[float]
     angular_damping: Table[float]
     lock_rotation: Table[bool]
+    ccd: Table[bool]
     can_sleep: Table[bool]
     sleeping: Table[bool]
 
@@ -40,9 +43,73 @@ class ColliderColumns(Struct):
     changes: Table[Byte]
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
+    shape_form: Table[FormPointer]
     density: Table[float]
     friction: Table[float]
     restitution: Table[float]
     rolling_resistance: Table[float]
     collision_layer: Table[Long]
     collision_mask: Table[Long]
+    is_trigger: Table[bool]
+
+
+NO_JOINT, DISTANCE, SPRING, BALL_SOCKET, HINGE, PRISMATIC, WELD = range(7)
+UNLIMITED = 1e30
+AS_IT_STARTS = -1.0  # in place of a length
+
+
+class JointColumns(Struct):
+    status: Table[Byte]
+    changes: Table[Byte]
+    body_a: Table[Long]  # entities; zero is the world
+    body_b: Table[Long]
+    row_a: Table[Long]
+    row_b: Table[Long]
+    anchor_a: Table[Vec3]
+    anchor_b: Table[Vec3]
+    break_force: Table[float]
+    collide_connected: Table[bool]
+
+    kind_code: Table[Long]  # what the fields of its kind come to, in metres and radians
+    axis: Table[Vec3]  # zero: from the anchor through the body
+    low: Table[float]  # the range of its length, angle or travel
+    high: Table[float]
+    swing: Table[float]
+    motor_speed: Table[float]
+    motor_strength: Table[float]
+    stiffness: Table[float]
+    damping: Table[float]
+
+    started: Table[bool]  # physics fills in the rest
+    start_rotation: Table[Quat]  # of a, in b's space
+    start_length: Table[float]
+    angle_deg: Table[float]
+    force: Table[Vec3]
+    broken: Table[bool]
+
+
+class CharacterColumns(Struct):
+    status: Table[Byte]
+    changes: Table[Byte]
+    radius: Table[float]
+    height: Table[float]
+    max_slope_deg: Table[float]
+    step_height: Table[float]
+    acceleration: Table[float]
+    face_movement: Table[bool]
+    planar: Table[bool]
+    mass: Table[float]
+    push_force: Table[float]
+    collision_layer: Table[Long]
+    collision_mask: Table[Long]
+    wish: Table[Vec3]  # the velocity that `move` asked for
+    jump_speed: Table[float]  # zero unless a jump has been asked for
+    jump_in_air: Table[bool]
+    grounded: Table[bool]
+    velocity: Table[Vec3]
+
+
+@inlined
+def capsule_of(characters: CharacterColumns, row: int) -> Vec3:
+    radius = characters.radius[row]
+    return Vec3(radius, max(0.5 * characters.height[row], radius), radius)

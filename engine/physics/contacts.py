@@ -4,56 +4,124 @@ from ..kernel.jit import inlined, routine
 from ..kernel.lanes import sqrt
 from ..kernel.layout import clear
 from ..kernel.scene_graph import NOBODY
-from ..maths.shapes import CAPSULE
+from ..maths.shapes import BOX, CAPSULE, PLANE, SPHERE
+from .filters import may_meet, pair_key
 from .state import DYNAMIC, Collider, Contact, Surface, World
 
-NO_EDGE = 0
+NO_EDGE = NO_CONTACT = 0
 
 
 @routine
 def add_contact(world: World, first: int, second: int) -> bool:
-    """Take the lowest free slot, which does not depend on history. False if none is left."""
-    index = max(world.counts.first_free_contact, 1)
-    while index < len(world.contacts) and world.used[index]:
-        index += 1
-    if index == len(world.contacts):
+    """False if no slot is left."""
+    index = take_slot(world)
+    if index == NO_CONTACT:
         return False
-    world.counts.first_free_contact = index + 1
-    world.counts.contacts = max(world.counts.contacts, index + 1)
-    world.used[index] = world.active[index] = 1
-
+    world.active[index] = 1
     contact = world.contacts[index]
-    clear(contact)
-    in_order = _comes_first(world.colliders[first], world.colliders[second], first < second)
+    contact.plain = _is_plain(world, first) and _is_plain(world, second)
+    in_order = _comes_first(world, first, second, contact.plain)
     contact.a, contact.b = (first, second) if in_order else (second, first)
     contact.body_a = world.colliders[contact.a].body
     contact.body_b = world.colliders[contact.b].body
-    mix_surfaces(world, contact)
+    mix_surfaces(
+        world, contact, rounding(world.colliders[contact.a]), rounding(world.colliders[contact.b])
+    )
     _link(world, 2 * index, contact.a, contact.b)
     _link(world, 2 * index + 1, contact.b, contact.a)
     return True
 
 
 @routine
-def remove_contact(world: World, index: int) -> None:
-    contact = world.contacts[index]
-    _unlink(world, 2 * index, contact.a)
-    _unlink(world, 2 * index + 1, contact.b)
-    world.used[index] = world.active[index] = 0
-    world.counts.first_free_contact = min(world.counts.first_free_contact, index)
+def take_slot(world: World) -> int:
+    """The lowest that is free, which does not depend on history; or `NO_CONTACT`."""
+    index = max(world.counts.first_free_contact, 1)
+    while index < len(world.contacts) and world.used[index]:
+        index += 1
+    if index == len(world.contacts):
+        return NO_CONTACT
+    world.counts.first_free_contact = index + 1
+    world.counts.contacts = max(world.counts.contacts, index + 1)
+    world.used[index] = 1
+    clear(world.contacts[index])
+    return index
 
 
 @routine
-def mix_surfaces(world: World, contact: Contact) -> None:
+def remove_contact(world: World, index: int) -> None:
+    contact = world.contacts[index]
+    end_touch(world, contact)
+    _unlink(world, 2 * index, contact.a)
+    _unlink(world, 2 * index + 1, contact.b)
+    free_slots(world, index)
+
+
+@routine
+def free_slots(world: World, index: int) -> None:
+    """Free a contact or a patch, and the patches that follow it."""
+    while index != NO_CONTACT:
+        world.used[index] = world.active[index] = 0
+        world.counts.first_free_contact = min(world.counts.first_free_contact, index)
+        index = world.contacts[index].patch
+
+
+@inlined
+def end_touch(world: World, contact: Contact) -> None:
+    if contact.touching:
+        contact.touching = False
+        world.parted[world.counts.parted] = key_of(world, contact)
+        world.counts.parted += 1
+
+
+@inlined
+def key_of(world: World, contact: Contact) -> int:
+    a, b = world.colliders[contact.a].entity, world.colliders[contact.b].entity
+    return pair_key(min(a, b), max(a, b))
+
+
+@inlined
+def has_points(contact: Contact) -> bool:
+    return (contact.count | contact.patch) != 0
+
+
+@routine
+def mix_surfaces(world: World, contact: Contact, radius_a: float, radius_b: float) -> None:
+    """The radii are those of the two surfaces where they touch, or zero for a flat one."""
     columns, a, b = world.collider_columns, contact.a, contact.b
-    radius_a, radius_b = rounding(world.colliders[a]), rounding(world.colliders[b])
-    radius = min(radius_a, radius_b) if radius_a > 0.0 else radius_b  # b is the rounder kind
+    radius = min(radius_a, radius_b) if radius_a * radius_b > 0.0 else radius_a + radius_b
     contact.surface = Surface(
         sqrt(columns.friction[a] * columns.friction[b]),
         max(columns.restitution[a], columns.restitution[b]),
         max(columns.rolling_resistance[a], columns.rolling_resistance[b]) * radius,
         radius_b,
     )
+
+
+@routine
+def reconsider(world: World, row: int) -> None:
+    """A collider's pose, surface or filter has changed: wake what it touches, and look again."""
+    world.displaced[row] = world.unindexed[row] = 1
+    edge = world.colliders[row].first_edge
+    while edge != NO_EDGE:
+        index, edge = edge // 2, world.edges[edge].next
+        contact = world.contacts[index]
+        wake_if_touching(world, contact)
+        mix_surfaces(
+            world,
+            contact,
+            rounding(world.colliders[contact.a]),
+            rounding(world.colliders[contact.b]),
+        )
+        contact.slack, world.active[index] = 0.0, 1
+        if not may_meet(world, contact.a, contact.b):
+            remove_contact(world, index)
+
+
+@routine
+def wake_if_touching(world: World, contact: Contact) -> None:
+    if has_points(contact):
+        wake(world, contact.body_a)
+        wake(world, contact.body_b)
 
 
 @inlined
@@ -84,11 +152,26 @@ def activate_contacts(world: World, body: int) -> None:
 
 
 @inlined
-def _comes_first(a: Collider, b: Collider, tie: bool) -> bool:
-    """The canonical order: the flatter kind, then the larger, so that b turns about a's faces."""
-    if a.kind != b.kind:
+def _is_plain(world: World, row: int) -> bool:
+    collider = world.colliders[row]
+    is_character = world.bodies[collider.body].is_character
+    return collider.kind in (PLANE, BOX, CAPSULE, SPHERE) and not is_character
+
+
+@inlined
+def _comes_first(world: World, first: int, second: int, plain: bool) -> bool:
+    """The canonical order, in which b turns about a's faces.
+
+    What cannot be pushed comes first, then the flatter kind, then the larger. The closed forms
+    need the flatter kind first in any case.
+    """
+    a, b = world.colliders[first], world.colliders[second]
+    firm_a, firm_b = world.bodies[a.body].kind != DYNAMIC, world.bodies[b.body].kind != DYNAMIC
+    if a.kind != b.kind and (plain or firm_a == firm_b):
         return a.kind < b.kind
-    return tie if a.size == b.size else a.size > b.size
+    if firm_a != firm_b:
+        return firm_a
+    return first < second if a.size == b.size else a.size > b.size
 
 
 @inlined

@@ -6,18 +6,24 @@ from ..kernel.scene_graph import MOVED, NOBODY, SMALLEST_EXTENT, next_in_family,
 from ..kernel.vec import ONES, ZERO, compose, dot, length, same, turn, undone
 from ..maths import Quat, Vec3
 from .bodies import place_body, within_limit
+from .collisions import report_collisions
 from .islands import put_islands_to_sleep, stop
+from .joints.state import NO_LINK
 from .rotation import tumble, turned
 from .state import DYNAMIC, KINEMATIC, STATIC, World
 
 # Bits of what `finish_step` returns.
 BODIES_MOVED = 1
 POSES_TO_ABSORB = 2  # the step has changed transforms in the way that a game would
+HAS_NEWS = 4  # there may be events to raise
 
 
 @kernel
-def finish_step(world: World) -> int:
-    outcome, any_sleepy = 0, False
+def finish_step(world: World, detail: int) -> int:
+    """`detail` is how much the game wants to hear of collisions."""
+    report_collisions(world, detail)
+    any_news = world.collision_count | world.parted_count | world.snapped_count
+    outcome, any_sleepy = HAS_NEWS if any_news else 0, False
     for index in range(world.awake_count):
         row = world.awake_rows[index]
         body, motion = world.bodies[row], world.motions[row]
@@ -39,7 +45,7 @@ def _advance(world: World, row: int) -> int:
     shift = within_limit(motion.shift, 2.0 * world.max_speed * world.dt)
     swing = within_limit(motion.turn, 2.0 * world.max_angular_speed * world.dt)
     spin = within_limit(motion.angular, world.max_angular_speed)
-    if body.tumbles and dot(spin, spin) > 0.0:
+    if body.tumbles and dot(spin, spin) > 0.0 and world.first_link[row] == NO_LINK:
         own_spin, own_mean = tumble(body, turn(undone(old_rotation), spin), world.dt)
         rotation = turned(old_rotation, swing + (turn(old_rotation, own_mean) - spin) * world.dt)
         spin = turn(rotation, own_spin)

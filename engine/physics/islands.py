@@ -1,4 +1,4 @@
-"""Bodies that touch fall asleep together, once all of them have been at rest for a while."""
+"""Bodies that touch or are joined fall asleep together, once all have been at rest for a while."""
 
 from ..kernel.jit import inlined, routine
 from ..kernel.layout import clear
@@ -15,10 +15,14 @@ def put_islands_to_sleep(world: World) -> None:
         body = bodies[rows[index]]
         body.island, body.island_rest_time = rows[index], body.rest_time
     for index in range(world.touching_count):
-        contact = world.contacts[world.listed[index]]
+        contact = world.contacts[world.touching[index]]
         # A kinematic body that moves is never at rest, so it keeps what it touches awake.
         if world.awake[contact.body_a] & world.awake[contact.body_b]:
             _unite(world, _root(world, contact.body_a), _root(world, contact.body_b))
+    for index in range(world.joint_count):
+        ends = world.joints[world.joint_rows[index]].ends
+        if world.awake[ends[0].body] & world.awake[ends[1].body]:
+            _unite(world, _root(world, ends[0].body), _root(world, ends[1].body))
 
     for index in range(world.awake_count):
         world.rows[index] = _root(world, rows[index])

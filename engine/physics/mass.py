@@ -23,8 +23,10 @@ from ..kernel.vec import (
     transposed,
 )
 from ..maths import Vec3
-from ..maths.shapes import BOX, NO_SHAPE, PLANE
-from .state import DYNAMIC, Body, Collider, World
+from ..maths.shapes import BOX, MESH, NO_SHAPE, PLANE, POLYTOPE
+from .geometry.pieces import piece_count, pose_piece
+from .geometry.solid import ENDLESS, Solid, inner_radius, pose
+from .state import DYNAMIC, Body, World
 
 LIGHTEST, HEAVIEST = 1e-9, 1e15  # kg; mass, inertia and their inverses all stay within float32
 _BARE_MASS = 1.0  # kg of a body that has no collider
@@ -37,18 +39,15 @@ def weigh(world: World, row: int) -> None:
     """Gather the body's colliders, and work out what the game has not given."""
     body, columns = world.bodies[row], world.body_columns
     _gather_colliders(world, row)
-    total, moment = 0.0, ZERO
-    member = body.first_collider
-    while member != NOBODY:
-        mass = _mass_of(world, member)
-        total += mass
-        moment += world.colliders[member].own_position * mass
-        member = world.colliders[member].next_collider
+    total, moment, _ = _sum_pieces(world, body, ZERO, 1.0)
     body.centre = moment / total if total > 0.0 else ZERO
 
     if not columns.mass_given[row]:
         columns.mass[row] = min(total, HEAVIEST) if total > 0.0 else _BARE_MASS
-    gyration = _gyration(world, body, total)
+    gyration = _sum_pieces(world, body, body.centre, total)[2]
+    if total == 0.0:
+        body.radius = max(body.radius, _BARE_RADIUS)
+        gyration = Sym3(ONES * (0.4 * _BARE_RADIUS * _BARE_RADIUS), ZERO)
     if columns.inertia_tensor_given[row]:
         body.own_inertia = Sym3(columns.inertia_tensor[row], ZERO)
     else:
@@ -75,53 +74,57 @@ def _gather_colliders(world: World, row: int) -> None:
         member = next_in_family(world.graph.links, member, row)
 
 
-@inlined
-def _gyration(world: World, body: Body, total: float) -> Sym3:
-    """The inertia tensor for each kilogram. It sets the body's radius on the way."""
-    if total == 0.0:
-        body.radius = _BARE_RADIUS
-        return Sym3(ONES * (0.4 * _BARE_RADIUS * _BARE_RADIUS), ZERO)
-    body.radius, gyration, member = 0.0, ZERO_TENSOR, body.first_collider
+@routine
+def _sum_pieces(world: World, body: Body, centre: Vec3, per: float) -> tuple[float, Vec3, Sym3]:
+    """The mass, its first moment, and the inertia for each `per` kilograms, about a centre.
+
+    It measures the body's extent on the way.
+    """
+    total, moment, inertia, member = 0.0, ZERO, ZERO_TENSOR, body.first_collider
+    body.radius, body.outrigger, body.thinnest = 0.0, 0.0, ENDLESS
+    whole, piece, columns = world.couple.a.whole, world.couple.a.piece, world.collider_columns
     while member != NOBODY:
         collider = world.colliders[member]
-        if collider.kind != PLANE:
-            arm = collider.own_position - body.centre
-            body.radius = max(body.radius, length(arm) + collider.size)
-            own = projected(
-                Sym3(_moments(collider), ZERO), transposed(axes_of(collider.own_rotation))
-            )
+        form, axes = columns.shape_form[member], axes_of(collider.own_rotation)
+        pose(whole, collider.kind, collider.dimensions, form, collider.own_position - centre, axes)
+        weightless = collider.kind in (PLANE, MESH) or world.triggers[member]
+        for index in range(0 if weightless else piece_count(whole)):
+            pose_piece(whole, index, piece)
+            volume, own = _distribution(piece)
+            mass, arm = clamp(volume * columns.density[member], LIGHTEST, HEAVIEST), piece.position
             products = Vec3(arm.y * arm.z, arm.z * arm.x, arm.x * arm.y)
             parallel_axis = Sym3(ONES * dot(arm, arm) - arm * arm, -products)
-            gyration = plus(
-                gyration, times(plus(own, parallel_axis), _mass_of(world, member) / total)
-            )
+            gyration = plus(projected(own, transposed(piece.axes)), parallel_axis)
+            total, moment = total + mass, moment + arm * mass
+            inertia = plus(inertia, times(gyration, mass / per))
+            body.radius = max(body.radius, length(arm) + piece.size)
+            body.outrigger = max(body.outrigger, length(arm))
+            body.thinnest = min(body.thinnest, inner_radius(piece))
         member = collider.next_collider
-    return gyration
-
-
-@routine
-def _mass_of(world: World, row: int) -> float:
-    collider = world.colliders[row]
-    half = collider.dimensions
-    if collider.kind == PLANE:
-        return 0.0
-    volume = 8.0 * half.x * half.y * half.z
-    if collider.kind != BOX:  # a sphere is a capsule without a middle
-        volume = pi * half.x * half.x * (2.0 * half.y - 2.0 / 3.0 * half.x)
-    return clamp(volume * world.collider_columns.density[row], LIGHTEST, HEAVIEST)
+    return total, moment, inertia
 
 
 @inlined
-def _moments(collider: Collider) -> Vec3:
-    """The principal moments for each kilogram."""
-    half = collider.dimensions
-    if collider.kind == BOX:
-        square = half * half
-        return Vec3(square.y + square.z, square.z + square.x, square.x + square.y) / 3.0
-    radius, middle = half.x, half.y - half.x  # `middle` is half the cylinder's length
-    cylinder = middle / (middle + 2.0 / 3.0 * radius)  # its share of the mass
-    caps, square = 1.0 - cylinder, radius * radius
-    along = cylinder * 0.5 * square + caps * (0.4 * square)
-    across = cylinder * (0.25 * square + middle * middle / 3.0)
-    across += caps * (0.4 * square + middle * middle + 0.75 * middle * radius)
-    return Vec3(across, along, across)
+def _distribution(piece: Solid) -> tuple[float, Sym3]:
+    """Its volume, and its inertia for each kilogram, in its own axes."""
+    half = piece.half
+    square = half * half
+    if piece.kind in (BOX, POLYTOPE):
+        volume, spread = 8.0, Sym3(ONES / 3.0, ZERO)  # of a box that reaches to 1 each way
+        if piece.kind == POLYTOPE:
+            volume, spread = (
+                piece.form.pieces[piece.index].volume,
+                piece.form.pieces[piece.index].spread,
+            )
+        x, y, z = spread.diagonal * square
+        products = spread.off * Vec3(half.y * half.z, half.z * half.x, half.x * half.y)
+        return volume * half.x * half.y * half.z, Sym3(Vec3(y + z, z + x, x + y), -products)
+    # A cylinder is a capsule without caps, and a sphere one without a middle.
+    middle = half.y - piece.radius  # half its length
+    cylinder = middle / (middle + 2.0 / 3.0 * piece.radius)  # its share of the mass
+    caps = 1.0 - cylinder
+    along = cylinder * 0.5 * square.x + caps * (0.4 * square.x)
+    across = cylinder * (0.25 * square.x + middle * middle / 3.0)
+    across += caps * (0.4 * square.x + middle * middle + 0.75 * middle * half.x)
+    volume = pi * square.x * (2.0 * middle + 4.0 / 3.0 * piece.radius)
+    return volume, Sym3(Vec3(across, along, across), ZERO)

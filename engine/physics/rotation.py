@@ -4,8 +4,10 @@ No sine or arc tangent is called: they differ between C libraries. An angle is h
 short series is exact, and then doubled again.
 """
 
+from math import pi
+
 from ..kernel.jit import inlined, routine
-from ..kernel.lanes import sqrt
+from ..kernel.lanes import select, sqrt
 from ..kernel.vec import TINY, apply, compose, cross, dot, imaginary, length, sign, unit_quat
 from ..maths import Quat, Vec3
 from .state import Body
@@ -31,6 +33,29 @@ def turned(rotation: Quat, turn: Vec3) -> Quat:
         step = unit_quat(imaginary(step), step.w)
     result = compose(step, rotation)
     return unit_quat(imaginary(result), result.w)
+
+
+@inlined
+def nudged(rotation: Quat, turn: Vec3) -> Quat:
+    """Like `turned`, but without a branch, for lanes. Exact up to about a radian."""
+    square = dot(turn, turn)
+    tangent = turn * (0.25 + square * (1.0 / 192.0 + square / 7680.0))  # of a quarter of the angle
+    twice = tangent * 2.0
+    result = compose(Quat(twice.x, twice.y, twice.z, 1.0 - dot(tangent, tangent)), rotation)
+    return unit_quat(imaginary(result), result.w)
+
+
+@routine
+def angle_of(sine: float, cosine: float) -> float:
+    """atan2."""
+    x, factor = abs(cosine), 1.0
+    for _ in range(_HALVINGS):
+        x += sqrt(sine * sine + x * x)
+        factor *= 2.0
+    tangent = sine / max(x, TINY)
+    square = tangent * tangent
+    angle = tangent * (factor * (1.0 - square * (1.0 / 3.0 - square / 5.0)))
+    return select(cosine < 0.0, pi * sign(sine) - angle, angle)
 
 
 @routine

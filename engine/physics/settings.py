@@ -46,6 +46,8 @@ class ManifoldTuning(Struct):
     reuse_distance: float = 0.005  # m of relative movement that a manifold survives
     reuse_fraction: float = 0.02  # the same for small shapes, as a part of their size
     match_fraction: float = 0.1  # of the size: a new point this near an old one takes its impulse
+    flush: float = 0.002  # m; surfaces this nearly level count as one, and nothing trips on them
+    same_patch: float = 0.9999  # the cosine within which pieces' normals share one manifold
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,38 @@ class ContactTuning(Struct):
     push_speed: float = 1.5  # m/s at which overlap is removed, at most; faster flings a crowd
     bounce_threshold: float = 0.5  # m/s; slower hits do not bounce, so that a ball can settle
     bounce_iterations: int = 8  # over a manifold's points, so that a flat landing stays flat
+
+
+@dataclass(frozen=True)
+class JointTuning(Struct):
+    correction: float = 0.3  # the part of a joint's error that one sub-step takes out
+    correction_speed: float = 20.0  # m/s or rad/s at which it does so, at most
+    memory: float = 0.98  # of last step's impulses; below 1, so that joints at odds do not wind up
+
+
+@dataclass(frozen=True)
+class SweepTuning(Struct):
+    core: float = 0.5  # the part of a shape's size that is never let into an obstacle
+    stand_off: float = 0.002  # m short of it at which a body is put, so that the hit is rigid
+    widest_turn: float = 0.5  # rad; an arc is swept as chords no longer than this
+
+
+@dataclass(frozen=True)
+class TouchTuning(Struct):
+    begin: float = 0.001  # m; a pair this close has met, even if it passes no impulse
+    end: float = 0.005  # m; and it has parted once it is this far apart, so that it cannot flicker
+
+
+@dataclass(frozen=True)
+class CharacterTuning(Struct):
+    skin: float = 0.001  # m by which it may brush into a surface without being stopped
+    slides: int = 6  # surfaces that one move may meet
+    probe: float = 0.01  # m beyond an edge at which it feels for a tread
+    landing: float = 0.02  # m; put this near to the ground, it stands on it at once
+    late_jump: float = 0.1  # s after walking off a ledge in which a jump still works
+    turn_speed: float = 12.0  # rad/s at which it comes to face its movement
+    heaviest_load: float = 5.0  # of a body's own weight; more would shoot it out from underfoot
+    longest_ride: float = 2.0  # m in a step; ground that moves farther has been teleported
 
 
 @dataclass(frozen=True)
@@ -71,3 +105,7 @@ class Tuning(Struct):
     manifolds: ManifoldTuning = field(default_factory=ManifoldTuning)
     contacts: ContactTuning = field(default_factory=ContactTuning)
     sleep: SleepTuning = field(default_factory=SleepTuning)
+    joints: JointTuning = field(default_factory=JointTuning)
+    sweeps: SweepTuning = field(default_factory=SweepTuning)
+    touches: TouchTuning = field(default_factory=TouchTuning)
+    characters: CharacterTuning = field(default_factory=CharacterTuning)

@@ -10,8 +10,13 @@ from ..kernel.layout import Array, Bits, Byte, Long, Struct, Table
 from ..kernel.scene_graph import SceneGraph
 from ..kernel.vec import Sym3
 from ..maths import Quat, Vec3
-from .columns import BodyColumns, ColliderColumns
-from .narrow.manifold import MOST_POINTS, Manifold
+from .character.state import Character
+from .columns import BodyColumns, CharacterColumns, ColliderColumns, JointColumns
+from .geometry.pieces import Couple, Pieces
+from .geometry.walk import Walk
+from .joints.state import Joint, JointBatch
+from .narrow.manifold import MOST_POINTS, Manifold, Sighting
+from .queries.state import Query
 from .settings import Tuning
 from .solver.batch import COLOURS, Batch
 from .tree import Tree
@@ -27,13 +32,16 @@ class Body(Struct):
     inverse_inertia: Sym3  # in world axes; zero unless the body is dynamic and free to turn
     inverse_mass: float  # zero unless it is dynamic
     kind: int
-    colours: Long  # a bit for each colour that its contacts have taken
+    colours: Long  # a bit for each colour that its contacts, or its joints, have taken
     origin: Vec3  # the entity's position
     centre: Vec3  # of mass, in the body's own frame
     own_inertia: Sym3
     own_inverse_inertia: Sym3
     tumbles: bool  # whether its inertia differs between axes, so that a free spin wobbles
     radius: float  # from the centre of mass to the farthest point
+    thinnest: float  # the least radius of a sphere that fits in one of its pieces
+    outrigger: float  # from the centre of mass to the centre of its farthest piece
+    is_character: bool
     first_collider: int
     rest_time: float  # s for which it has been slow enough to sleep
     rest_speed: float  # its speed when that began
@@ -62,7 +70,7 @@ class Collider(Struct):
     rotation: Quat
     travel: Vec3  # how far it would move in this step if it hit nothing
     turn: Vec3  # and turn, leaving out any spin that does not change its outline
-    dimensions: Vec3  # half extents, or a plane's normal
+    dimensions: Vec3  # half extents, a plane's normal, or a form's scale
     kind: int  # NO_SHAPE in a row without a collider
     body: int
     size: float  # from its centre to its farthest point
@@ -75,6 +83,7 @@ class Collider(Struct):
     mask: Bits
     next_collider: int  # of the same body
     first_edge: int
+    entity: Long
 
 
 class Surface(NamedTuple):
@@ -90,15 +99,30 @@ class Point(Struct):
     impulse: float
 
 
-class Contact(Struct):  # exists for as long as the padded boxes of two colliders overlap
+class Contact(Struct):
+    """It exists for as long as the padded boxes of two colliders overlap.
+
+    A pair that is not `plain` may touch in several places with different normals. It has no points
+    itself, but a list of patches: contacts that have points and no edges.
+    """
+
     a: int  # colliders
     b: int
     body_a: int
     body_b: int
     count: int  # points in use
+    patch: int  # the first or the next
     colour: int
+    plain: bool  # whether both are planes, boxes, capsules or spheres, which have closed forms
     lively: bool  # whether the pair has moved enough for its points to be found anew in this step
+    touching: bool  # whether it has raised `enter` and not yet `exit`
     slack: float  # m that the pair may move from this pose before the points must be found again
+    impulse: float  # N s along the normal, in the whole of the last step
+    gap: float  # after it
+    early_impulse: float  # from a step that slowed the pair just before it met
+    distance: float  # m that the pair had to go, when the points were found, before they meet
+    piece_a: int
+    piece_b: int
     offset: Vec3  # b's pose in a's frame when they were found
     rotation: Quat
     normal: Vec3  # from a to b, in a's frame
@@ -118,12 +142,39 @@ class Edge(Struct):  # contact c is edges 2c and 2c + 1, in the lists of its col
 class Counts(Struct):
     contacts: int  # no contact from here on has ever been used
     first_free_contact: int  # none before this one is free
+    parted: int
+    inside: int
+
+
+class Collision(Struct):
+    pair: Long  # as `pair_key` makes it
+    point: Vec3
+    normal: Vec3
+    impulse: float
+    is_new: bool
+
+
+class Crossing(Struct):
+    pair: Long  # the trigger first
+    was_inside: bool
+    is_inside: bool  # if neither, it went right through
+
+
+class Search(Struct):  # a walk over the planes and both trees
+    walk: Walk
+    planes_left: int
+    in_moving_tree: bool
+    found: int  # the collider that it has come to
 
 
 class World(Struct):
     graph: SceneGraph
     body_columns: BodyColumns
     collider_columns: ColliderColumns
+    joint_columns: JointColumns
+    character_columns: CharacterColumns
+    entities: Table[Long]  # of each row
+    ignored: Table[Long]  # sorted keys of the pairs that the game has told to ignore each other
 
     tuning: Tuning
     gravity: Vec3
@@ -144,25 +195,60 @@ class World(Struct):
     edges: Table[Edge]
     used: Table[Byte]  # contacts that exist
     active: Table[Byte]  # contacts that may change, because a side is awake or was disturbed
+    joints: Table[Joint]
+    holding: Table[Byte]  # joints that are whole
+    first_link: Table[int]  # of each row: a list of joint ends, numbered as edges are
+    anchored: Table[int]  # how many joint ends are fixed to each row
+    characters: Table[Character]
+    triggers: Table[Byte]
+    parted: Table[Long]  # pairs that have stopped touching since the last step's events
+    inside: Table[Long]  # sorted pairs of a trigger and what is in it
 
     # These only speed up the search for pairs. No result depends on their shape.
     static_tree: Tree
     moving_tree: Tree
+    unindexed: Table[Byte]  # colliders that may have left their leaves since the last query
+    plane_rows: Table[int]
+    plane_count: int
+
+    # What the last step has to tell.
+    collisions: Table[Collision]
+    collision_count: int
+    parted_count: int
+    crossings: Table[Crossing]
+    crossing_count: int
+    snapped: Table[Long]  # joints' entities
+    snapped_count: int
 
     # Scratch space, which means nothing between steps.
     pending: Table[Byte]
     awake_rows: Table[int]
     awake_count: int
     rows: Table[int]
-    plane_rows: Table[int]
     hits: Table[int]
-    listed: Table[int]  # contacts
-    touching_count: int  # after the narrow phase, the first so many of `listed` have points
+    listed: Table[int]  # the active contacts
+    listed_count: int
+    outdated: Table[int]  # contacts that need new patches
+    outdated_count: int
+    touching: Table[int]  # contacts and patches that have points
+    touching_count: int
     uncoloured: Table[int]
     manifold: Manifold
     old_points: Annotated[Array[Point], MOST_POINTS]
-    slots: Annotated[Array[int], COLOURS * MOST_POINTS]
+    slots: Annotated[
+        Array[int], COLOURS * 8
+    ]  # for each colour: its point counts, or kinds of joint
     batches: Table[Batch]
     batch_count: int
     motions: Table[Motion]
     drives: Table[Drive]
+    sightings: Table[Sighting]
+    couple: Couple
+    swept: Pieces
+    search: Search
+    query: Query
+    sensed: Table[Long]
+    joint_rows: Table[int]  # the joints that are awake
+    joint_count: int
+    joint_batches: Table[JointBatch]
+    joint_batch_count: int

@@ -1,74 +1,44 @@
-"""The Python side of physics: it owns the memory, and calls one kernel for each part of a step."""
+"""`app.physics`: what a game may ask of the simulation, and tell it."""
 
-from dataclasses import astuple
-from math import ceil
-from typing import Any, Protocol
+from collections.abc import Iterable
+from math import inf
+from typing import Any
 
-from ..kernel.block import Block
-from ..kernel.jit import Kernel, precompile
-from ..kernel.lanes import LANES
+from numpy.typing import ArrayLike
+
+from ..errors import InvalidValueError
+from ..kernel.scene_graph import NOBODY
+from ..kernel.vec import AXES, NO_TURN, ZERO
 from ..maths import Vec3, VectorLike
-from .broad import find_pairs
-from .changes import absorb_changes, wake_all
-from .integrate import POSES_TO_ABSORB, finish_step
-from .narrow.update import update_contacts
-from .settings import GRAVITY, PhysicsSettings, Tuning
-from .solver.step import prepare_contacts, solve
-from .state import OUT_OF_ROOM, World
+from ..maths.domains import FLAG, ROTATION
+from ..maths.shapes import Shape, Sphere
+from .queries.asking import ALL_LAYERS, Asker, RaycastBatch, RaycastHit
+from .queries.state import AT_POINT, CAN_COLLIDE, EVERY, NEAREST, OVERLAP, SPHERE_CAST, TOUCHING
+from .settings import GRAVITY, PhysicsSettings
+from .simulation import Simulation
 
-# The slowest to compile come first, so that the workers finish together.
-KERNELS: tuple[Kernel, ...] = (
-    update_contacts,
-    find_pairs,
-    absorb_changes,
-    prepare_contacts,
-    solve,
-    finish_step,
-    wake_all,
-)
-
-_TREES = ("static_tree", "moving_tree")
-_SAVED_PER_ROW = ("bodies", "awake", "colliders", "displaced", "planes")
-_SAVED_PER_CONTACT = ("contacts", "used", "active")
-_PER_ROW = (
-    *_SAVED_PER_ROW,
-    *("pending", "awake_rows", "rows", "plane_rows", "hits", "motions", "drives"),
-    *(f"{tree}.{table}" for tree in _TREES for table in ("nodes", "places", "entries", "stack")),
-)
-_PER_CONTACT = (*_SAVED_PER_CONTACT, "listed", "uncoloured")
-_FIRST_CONTACTS = 256  # a multiple of eight, because flags are read in eights
-
-
-class Source(Protocol):
-    """Where the bodies and colliders come from."""
-
-    def connect(self, block: Block) -> int:
-        """Point the world at the present columns; return their length, or 0 if none is needed."""
-        ...
-
-    def take_changes(self) -> bool:
-        """Whether any row may have changed since the last call."""
-        ...
-
-    def stepped(self, changed_poses: bool) -> None:
-        """A step has moved bodies."""
+_SPECK = Sphere(1e-6)  # its box finds the colliders that may hold a point
 
 
 class PhysicsWorld:
-    """The simulation of an app's bodies and colliders: `app.physics`."""
+    """The simulation of an app's bodies and colliders: `app.physics`.
 
-    def __init__(
-        self, source: Source, settings: PhysicsSettings, dt: float, tuning: Tuning | None = None
-    ) -> None:
-        self._source, self._settings, self._gravity = source, settings, Vec3(*settings.gravity)
-        self._block = block = Block(World)
-        self._rows = 0
-        block["tuning"] = astuple(tuning or Tuning())
-        block["gravity"], block["dt"], block["may_sleep"] = self._gravity, dt, settings.sleep
-        block["substeps"] = ceil(round(settings.substep_hz * dt, 6))
-        block["max_speed"] = settings.max_speed
-        block["max_angular_speed"] = settings.max_angular_speed
-        self._reserve_contacts(_FIRST_CONTACTS)
+    Queries see the world as it is now. They consider a collider if its layer has a bit in `mask`,
+    and if neither its entity nor an ancestor is in `ignore`.
+
+    >>> import esper
+    >>> from gambol.components import Collider, Plane, Transform
+    >>> from gambol.engine import App
+    >>> from gambol.game import PhysicsInstaller
+    >>> with App(PhysicsInstaller, headless=True) as app:
+    ...     floor = esper.create_entity(Transform(), Collider(Plane()))
+    ...     app.physics.raycast((0, 2, 0), (0, -1, 0)).distance
+    2.0
+    """
+
+    def __init__(self, simulation: Simulation, settings: PhysicsSettings) -> None:
+        self._simulation, self._asker = simulation, Asker(simulation)
+        self._settings, self._gravity = settings, Vec3(*settings.gravity)
 
     @property
     def settings(self) -> PhysicsSettings:
@@ -83,65 +53,146 @@ class PhysicsWorld:
     @gravity.setter
     def gravity(self, value: VectorLike) -> None:
         if (value := GRAVITY.check(value, "gravity")) != self._gravity:
-            self._gravity = self._block["gravity"] = value
-            if self._rows and self._absorb():
-                wake_all(self._block.address)
+            self._gravity = self._simulation.memory["gravity"] = value
+            self._simulation.wake_all()
 
-    def _absorb(self) -> bool:
-        """Take in the game's changes. False if it has never had a body or a collider."""
-        if not (rows := self._source.connect(self._block)):
-            return False
-        self._reserve_rows(rows)
-        if self._source.take_changes():
-            absorb_changes(self._block.address)
-        return True
+    def raycast(
+        self,
+        origin: VectorLike,
+        direction: VectorLike,
+        max_distance: float = inf,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+        hit_from_inside: bool = False,
+    ) -> RaycastHit | None:
+        """The nearest hit. `direction` may have any length but zero.
 
-    def _step(self) -> None:
-        if not self._absorb():
-            return
-        block, address = self._block, self._block.address
-        while find_pairs(address) == OUT_OF_ROOM:
-            self._reserve_contacts(2 * len(block.tables["contacts"]))
-        update_contacts(address)
-        while prepare_contacts(address) == OUT_OF_ROOM:
-            block.reserve("batches", 2 * len(block.tables["batches"]))
-        solve(address)
-        if outcome := finish_step(address):
-            self._source.stepped(bool(outcome & POSES_TO_ABSORB))
+        A shape that holds the origin is passed over, or with `hit_from_inside` hit at distance 0.
+        """
+        asker = self._asker
+        if asker.pose(
+            origin, direction, max_distance, mask, include_triggers, ignore, hit_from_inside
+        ):
+            return asker.hit() if asker.cast(NEAREST) else None
+        return None
 
-    def _reserve_rows(self, rows: int) -> None:
-        if rows > self._rows:
-            precompile(KERNELS)  # side by side, and not each as it is first called
-            self._rows = rows
-            for name in _PER_ROW:
-                self._block.reserve(name, rows)
+    def raycast_all(
+        self,
+        origin: VectorLike,
+        direction: VectorLike,
+        max_distance: float = inf,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+        hit_from_inside: bool = False,
+    ) -> list[RaycastHit]:
+        """One hit for each collider on the way, nearest first."""
+        asker, filters = self._asker, (mask, include_triggers, ignore, hit_from_inside)
+        count = asker.pose(origin, direction, max_distance, *filters) and asker.cast(EVERY)
+        return sorted(map(asker.hit, range(count)), key=lambda hit: (hit.distance, hit.entity))
 
-    def _reserve_contacts(self, count: int) -> None:
-        for name in _PER_CONTACT:
-            self._block.reserve(name, count)
-        self._block.reserve("edges", 2 * count)
-        self._block.reserve("batches", _FIRST_CONTACTS // LANES)
+    def raycast_batch(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: float = inf,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+        hit_from_inside: bool = False,
+    ) -> RaycastBatch:
+        """Many rays in one call: two (n, 3) arrays, of which one may be a single vector."""
+        filters = mask, include_triggers, ignore, hit_from_inside
+        is_empty = not self._asker.pose(ZERO, AXES.x, max_distance, *filters)
+        return self._asker.cast_batch(origins, directions, is_empty)
 
-    def _capture(self) -> dict[str, Any]:
-        block = self._block
-        names = (*_SAVED_PER_CONTACT, "edges", *(_SAVED_PER_ROW if self._rows else ()))
-        return {
-            "gravity": self._gravity,
-            "counts": block["counts"].item(),
-            "sizes": (self._rows, len(block.tables["contacts"])),
-            "tables": {name: block.save(name) for name in names},
-        }
+    def sphere_cast(
+        self,
+        origin: VectorLike,
+        radius: float,
+        direction: VectorLike,
+        max_distance: float = inf,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+        hit_from_inside: bool = False,
+    ) -> RaycastHit | None:
+        """A thick ray: `distance` is how far the centre gets, and `point` where it touches.
 
-    def _restore(self, state: dict[str, Any]) -> None:
-        block, (rows, contacts) = self._block, state["sizes"]
-        self._gravity = block["gravity"] = state["gravity"]
-        block["counts"] = state["counts"]
-        self._reserve_rows(rows)
-        self._reserve_contacts(contacts)
-        for name in (*_SAVED_PER_CONTACT, "edges", *(_PER_ROW if self._rows else ())):
-            block.load(name, state["tables"].get(name, b""))
-        for tree in _TREES:  # they are built again when next needed
-            block[f"{tree}.node_count"] = 0
+        What it overlaps at the start stops it at 0 only if it is heading further in.
+        """
+        asker, ball = self._asker, Sphere(radius)
+        if asker.pose(
+            origin, direction, max_distance, mask, include_triggers, ignore, hit_from_inside
+        ):
+            return asker.hit() if asker.probe_with(SPHERE_CAST, ball, NO_TURN) else None
+        return None
 
-    def _observable(self) -> Vec3:
-        return self._gravity
+    def overlap(
+        self,
+        shape: Shape,
+        position: VectorLike,
+        rotation: VectorLike = NO_TURN,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+    ) -> list[int]:
+        """The entities whose colliders overlap a shape in this pose, sorted."""
+        if not isinstance(shape, Shape):
+            raise InvalidValueError(f"overlap takes a shape, such as Sphere(2), not {shape!r}")
+        asker, rotation = self._asker, ROTATION.check(rotation, "rotation")
+        if asker.pose(
+            position, AXES.x, inf, mask, include_triggers, ignore, origin_name="position"
+        ):
+            return asker.entities(asker.probe_with(OVERLAP, shape, rotation))
+        return []
+
+    def at_point(
+        self,
+        point: VectorLike,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+    ) -> list[int]:
+        """The entities whose colliders hold a point, sorted."""
+        asker = self._asker
+        if asker.pose(point, AXES.x, inf, mask, include_triggers, ignore, origin_name="point"):
+            return asker.entities(asker.probe_with(AT_POINT, _SPECK, NO_TURN))
+        return []
+
+    def touching(
+        self,
+        entity: int,
+        mask: int = ALL_LAYERS,
+        include_triggers: bool = False,
+        ignore: Iterable[int] | int = (),
+    ) -> list[int]:
+        """What an entity and its descendants are in contact with, or what is in a trigger."""
+        asker, row = self._asker, self._asker.row_of(entity, "entity")
+        if asker.pose(ZERO, AXES.x, inf, mask, include_triggers, ignore):
+            return asker.entities(asker.probe_rows(TOUCHING, row, NOBODY))
+        return []
+
+    def can_collide(self, a: int, b: int) -> bool:
+        """Whether layers and masks, joints and `ignore_pair` let two entities' colliders meet."""
+        rows = self._asker.row_of(a, "a"), self._asker.row_of(b, "b")
+        return self._simulation.absorb() and bool(self._asker.probe_rows(CAN_COLLIDE, *rows))
+
+    def ignore_pair(self, a: int, b: int, ignore: bool = True) -> None:
+        """Let two entities and their descendants pass through each other, or no longer."""
+        for name, entity in ("a", a), ("b", b):
+            self._asker.row_of(entity, name)
+        if a == b:
+            raise InvalidValueError(f"ignore_pair takes two different entities, not {a} twice")
+        self._simulation.ignore_pair(int(a), int(b), FLAG.check(ignore, "ignore"))
+
+    def _capture(self) -> Any:
+        return self._gravity, self._simulation.capture()
+
+    def _restore(self, state: Any) -> None:
+        self._gravity = self._simulation.memory["gravity"] = state[0]
+        self._simulation.restore(state[1])
+
+    def _observable(self) -> Any:
+        return self._gravity, self._simulation.ignored_pairs()

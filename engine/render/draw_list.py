@@ -12,6 +12,7 @@ from ..ecs.table import Table
 from ..kernel.block import Block
 from ..kernel.jit import precompile
 from ..maths import Vec3
+from ..maths.shapes import PLANE
 from .frame import View
 from .instances import DETAILS, LOOKS, Drawing, Instance, classify_instances, gather_instances
 
@@ -21,16 +22,20 @@ KERNELS = (gather_instances, classify_instances)
 class Draw(NamedTuple):
     """Instances that share a geometry and a texture."""
 
-    kind: int
-    detail: int
+    look: int
     texture: int
     amount: int
     instances: NDArray[np.uint8]
 
+    @property
+    def is_plane(self) -> bool:
+        return self.look // DETAILS == PLANE
+
 
 class DrawList:
-    def __init__(self, store: Store, meshes: Table, colliders: Table) -> None:
-        self._store, self._meshes, self._colliders = store, meshes, colliders
+    def __init__(self, store: Store, **tables: Table) -> None:
+        """The tables go by the names of their fields in `Drawing`."""
+        self._store, self._tables = store, tables
         self._block = Block(Drawing)
         self._layout_version = -1
         self.instances: NDArray[Any] = np.zeros(0, Instance.dtype)
@@ -42,8 +47,8 @@ class DrawList:
         if store.layout_version != self._layout_version:
             precompile(KERNELS)
             store.bind_graph(block)
-            store.bind(block, "meshes", self._meshes)
-            store.bind(block, "colliders", self._colliders)
+            for name, table in self._tables.items():
+                store.bind(block, name, table)
             for name in "instances", "keys", "depths":
                 block.reserve(name, store.capacity)
             self._layout_version = store.layout_version
@@ -78,7 +83,7 @@ class DrawList:
         chosen = np.flatnonzero(keys < 0)
         return self._draws(chosen[np.argsort(-depths[chosen], kind="stable")], -keys)
 
-    def _classify(self, view: View, detail: float) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    def _classify(self, view: View, detail: float) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         block, sides, forward = self._block, view.sides(), view.rotation * (0, 0, -1)
         block["sides"]["normal"][:, :3], block["sides"]["offset"] = sides[:, :3], sides[:, 3]
         block["depth.normal"], block["depth.offset"] = forward, -forward.dot(view.eye)
@@ -87,15 +92,15 @@ class DrawList:
         classify_instances(block.address)
         return self._keys_and_depths()
 
-    def _keys_and_depths(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    def _keys_and_depths(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         count, tables = len(self.instances), self._block.tables
         return tables["keys"][:count], tables["depths"][:count]
 
-    def _draws(self, order: NDArray[np.intp], keys: NDArray[np.int32]) -> Iterator[Draw]:
+    def _draws(self, order: NDArray[np.intp], keys: NDArray[np.int64]) -> Iterator[Draw]:
         keys = keys[order]
         instances = self.instances.view(f"V{Instance.dtype.itemsize}").take(order)
         starts = np.flatnonzero(np.diff(keys, prepend=0, append=0))
         for start, end in pairwise(starts.tolist()):
             texture, look = divmod(int(keys[start]), LOOKS)
             data = instances[start:end].view(np.uint8)
-            yield Draw(look // DETAILS, look % DETAILS, texture, end - start, data)
+            yield Draw(look, texture, end - start, data)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import moderngl
 import numpy as np
 
 from ..errors import GraphicsError
+from ..physics.geometry.build import shapes_by_serial
 from . import shaders
 from .draw_list import Draw
 from .geometry import geometry
-from .instances import LAYOUT
+from .instances import FIRST_FORM, LAYOUT
+from .outlines import outline
 from .texture_ids import texture_paths
 
 _VERTEX_LAYOUT = {"vertex": "4f", "normal": "3f", "uv": "2f"}
@@ -25,6 +27,17 @@ class _Releasable(Protocol):
 R = TypeVar("R", bound=_Releasable)
 
 
+class _Look(NamedTuple):
+    vertices: moderngl.Buffer
+    indices: moderngl.Buffer
+    instances: moderngl.Buffer
+    arrays: dict[int, moderngl.VertexArray]  # by program
+
+    def release(self) -> None:
+        for part in *self.arrays.values(), self.vertices, self.indices, self.instances:
+            part.release()
+
+
 class Gpu:
     def __init__(self, context: moderngl.Context) -> None:
         self.context = context
@@ -32,7 +45,7 @@ class Gpu:
         self.has_alpha = [False]  # by texture id
         self._owned: list[_Releasable] = []
         self._programs: dict[Any, moderngl.Program] = {}
-        self._geometries: dict[tuple[int, int], tuple[moderngl.Buffer, ...]] = {}
+        self._looks: dict[tuple[int, bool], _Look] = {}
         self._arrays: dict[Any, moderngl.VertexArray] = {}
         self._textures: dict[int, moderngl.Texture] = {}
 
@@ -41,6 +54,8 @@ class Gpu:
         return made
 
     def release(self) -> None:
+        while self._looks:
+            self._looks.popitem()[1].release()
         while self._owned:
             self._owned.pop().release()
 
@@ -50,23 +65,32 @@ class Gpu:
             self._programs[key] = self.own(self.context.program(**sources))
         return self._programs[key]
 
-    def draw(self, program: moderngl.Program, draw: Draw) -> None:
-        look = draw.kind, draw.detail
-        if look not in self._geometries:
-            buffers = [*map(self.context.buffer, geometry(*look)), self.context.buffer(reserve=1)]
-            self._geometries[look] = tuple(map(self.own, buffers))
-        vertices, indices, instances = self._geometries[look]
-        if (key := (program.glo, look)) not in self._arrays:
+    def draw(self, program: moderngl.Program, draw: Draw, lines: bool = False) -> None:
+        if (look := (draw.look, lines)) not in self._looks:
+            self._release_dead_forms()
+            vertices, indices = map(
+                self.context.buffer, (outline if lines else geometry)(draw.look)
+            )
+            self._looks[look] = _Look(vertices, indices, self.context.buffer(reserve=1), {})
+        vertices, indices, instances, arrays = self._looks[look]
+        if program.glo not in arrays:
             content = [
                 (vertices, *_attributes(program, _VERTEX_LAYOUT)),
                 (instances, *_attributes(program, LAYOUT, "/i")),
             ]
-            self._arrays[key] = self.own(self.context.vertex_array(program, content, indices))
+            arrays[program.glo] = self.context.vertex_array(program, content, indices)
         instances.orphan(draw.instances.nbytes)  # or the write would wait for the last draw
         instances.write(draw.instances)
         if draw.texture:
             self._textures[draw.texture].use(0)
-        self._arrays[key].render(instances=draw.amount)
+        mode = moderngl.LINES if lines else moderngl.TRIANGLES
+        arrays[program.glo].render(mode, instances=draw.amount)
+
+    def _release_dead_forms(self) -> None:
+        """Or a game that keeps making new hulls would fill the graphics card."""
+        for look, lines in list(self._looks):
+            if look >= FIRST_FORM and look - FIRST_FORM not in shapes_by_serial:
+                self._looks.pop((look, lines)).release()
 
     def cover_screen(self, program: moderngl.Program) -> None:
         if program.glo not in self._arrays:

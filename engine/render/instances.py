@@ -2,19 +2,32 @@
 
 from typing import Annotated
 
-from ..kernel.jit import inlined, kernel
+from ..kernel.jit import inlined, kernel, routine
 from ..kernel.lanes import highest, lowest
 from ..kernel.layout import Array, Byte, Long, Struct, Table
-from ..kernel.scene_graph import PRESENT, SMALLEST_EXTENT, SceneGraph, drawn_pose, scaled_dimensions
-from ..kernel.vec import ONES, dot, largest, length
+from ..kernel.scene_graph import (
+    PRESENT,
+    SMALLEST_EXTENT,
+    Pose,
+    SceneGraph,
+    drawn_pose,
+    scaled_dimensions,
+)
+from ..kernel.vec import AXES, ONES, cross, dot, largest, length, sign, turn, unit, unit_quat
 from ..maths import Quat, Vec2, Vec3
 from ..maths.color import Color
-from ..maths.shapes import BOX, NO_SHAPE, PLANE
+from ..maths.shapes import BOX, CAPSULE, CYLINDER, NO_SHAPE, PLANE
+from ..physics.columns import CharacterColumns, JointColumns, capsule_of
+from ..physics.geometry.form import FormPointer
+from ..physics.geometry.solid import has_form, size_of
 
-# A key is texture * LOOKS + kind * DETAILS + detail; see-through instances have theirs negated.
+# A key is texture * LOOKS + look; see-through instances have theirs negated. A look is
+# kind * DETAILS + detail, or for a shape that has a form, FIRST_FORM + its serial number.
 DETAILS = 4
-LOOKS = 8 * DETAILS
+FIRST_FORM = 16 * DETAILS
+LOOKS = 1 << 32
 UNSEEN = 0
+_CORD_RADIUS = 0.02  # m
 _FINER = 3.0  # each level of detail serves a shape this many times larger on screen
 _COARSEST = 4.0  # pixels of radius up to which the first level serves
 
@@ -24,6 +37,7 @@ class MeshColumns(Struct):
     visible: Table[bool]
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
+    shape_form: Table[FormPointer]
     color: Table[Color]
     emissive: Table[Color]
     texture_id: Table[Long]
@@ -33,6 +47,7 @@ class MeshColumns(Struct):
 class ShapeColumns(Struct):
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
+    shape_form: Table[FormPointer]
 
 
 class Instance(Struct):  # the shaders read it as `LAYOUT`
@@ -45,6 +60,7 @@ class Instance(Struct):  # the shaders read it as `LAYOUT`
     radius: float
     kind: int
     texture: int
+    serial: int  # of its form, if it has one
 
 
 LAYOUT = {
@@ -53,7 +69,7 @@ LAYOUT = {
     "half_size": "3f x4",
     "color": "4f",
     "emissive": "3f x4",
-    "uv_scale": "2f 5x4",
+    "uv_scale": "2f 6x4",
 }
 
 
@@ -66,6 +82,8 @@ class Drawing(Struct):
     graph: SceneGraph
     meshes: MeshColumns
     colliders: ShapeColumns
+    characters: CharacterColumns
+    joints: JointColumns
     instances: Table[Instance]
     count: int
     lower: Vec3  # the bounds of all but planes
@@ -76,42 +94,87 @@ class Drawing(Struct):
     pixels_per_metre: float  # at a distance of one metre, if the view has perspective
     has_perspective: bool
     texture_has_alpha: Table[bool]
-    keys: Table[int]
+    keys: Table[Long]
     depths: Table[float]
 
 
 @kernel
 def gather_instances(drawing: Drawing, alpha: float) -> None:
-    meshes, colliders = drawing.meshes, drawing.colliders
+    meshes = drawing.meshes
     count, lower, upper = 0, ONES * 1e30, ONES * -1e30
     for row in range(drawing.graph.row_count):
         if meshes.status[row] != PRESENT or not meshes.visible[row]:
             continue
-        pose, instance = drawn_pose(drawing.graph, row, alpha), drawing.instances[count]
-        kind, dimensions = meshes.shape_kind[row], meshes.shape_dimensions[row]
-        if kind == NO_SHAPE and colliders.shape_kind[row] != NO_SHAPE:  # draw just what collides
-            kind = colliders.shape_kind[row]
-            half = scaled_dimensions(kind, colliders.shape_dimensions[row], pose.scale)
-        elif kind == PLANE:
-            half = scaled_dimensions(kind, dimensions, pose.scale)
+        instance = drawing.instances[count]
+        if drawing.joints.status[row] != PRESENT or drawing.colliders.shape_kind[row] != NO_SHAPE:
+            _shape(drawing, row, drawn_pose(drawing.graph, row, alpha), instance)
+        elif drawing.joints.broken[row]:
+            continue
         else:
-            kind, dimensions = (BOX, ONES * 0.5) if kind == NO_SHAPE else (kind, dimensions)
-            half = highest(dimensions * pose.scale, ONES * SMALLEST_EXTENT)
-        instance.position, instance.rotation, instance.half_size = (
-            pose.position,
-            pose.rotation,
-            half,
-        )
-        instance.radius = length(half) if kind == BOX else largest(half)
-        instance.kind, instance.texture = kind, meshes.texture_id[row]
+            _stretch_cord(drawing, row, alpha, instance)
+        instance.texture = meshes.texture_id[row]
         instance.color, instance.uv_scale = meshes.color[row], meshes.uv_scale[row]
         glow = meshes.emissive[row]
         instance.emissive = Vec3(glow.r, glow.g, glow.b)
-        if kind != PLANE:
-            lower = lowest(lower, pose.position - ONES * instance.radius)
-            upper = highest(upper, pose.position + ONES * instance.radius)
+        if instance.kind != PLANE:
+            lower = lowest(lower, instance.position - ONES * instance.radius)
+            upper = highest(upper, instance.position + ONES * instance.radius)
         count += 1
     drawing.count, drawing.lower, drawing.upper = count, lower, upper
+
+
+@inlined
+def _shape(drawing: Drawing, row: int, pose: Pose, instance: Instance) -> None:
+    meshes, colliders = drawing.meshes, drawing.colliders
+    kind, dimensions, form = (
+        meshes.shape_kind[row],
+        meshes.shape_dimensions[row],
+        meshes.shape_form[row],
+    )
+    instance.position, instance.rotation = pose.position, pose.rotation
+    if kind == NO_SHAPE and colliders.shape_kind[row] != NO_SHAPE:  # draw just what collides
+        kind, form = colliders.shape_kind[row], colliders.shape_form[row]
+        half = scaled_dimensions(kind, colliders.shape_dimensions[row], pose.scale)
+    elif kind == NO_SHAPE and drawing.characters.status[row] == PRESENT:
+        kind, half = CAPSULE, capsule_of(drawing.characters, row)
+        instance.position += AXES.y * half.y
+    elif kind == PLANE:
+        half = scaled_dimensions(kind, dimensions, pose.scale)
+    else:
+        kind, dimensions = (BOX, ONES * 0.5) if kind == NO_SHAPE else (kind, dimensions)
+        half = highest(dimensions * pose.scale, ONES * SMALLEST_EXTENT)
+    instance.kind, instance.half_size = kind, half
+    instance.serial = form.serial if has_form(kind) else 0
+    is_round = kind >= CAPSULE or kind == PLANE
+    instance.radius = (
+        largest(half)
+        if is_round
+        else length(half)
+        if kind == CYLINDER
+        else size_of(kind, half, form)
+    )
+
+
+@routine
+def _stretch_cord(drawing: Drawing, row: int, alpha: float, instance: Instance) -> None:
+    """From one anchor of a joint to the other, as thick as the mesh's shape is along x."""
+    joints, meshes = drawing.joints, drawing.meshes
+    start = _drawn_point(drawing.graph, joints.row_a[row], joints.anchor_a[row], alpha)
+    span = _drawn_point(drawing.graph, joints.row_b[row], joints.anchor_b[row], alpha) - start
+    way = unit(span) * sign(span.y)
+    radius = meshes.shape_dimensions[row].x if meshes.shape_kind[row] >= BOX else _CORD_RADIUS
+    instance.position, instance.rotation = (
+        start + span * 0.5,
+        unit_quat(cross(AXES.y, way), 1.0 + way.y),
+    )
+    instance.half_size = Vec3(radius, max(0.5 * length(span), SMALLEST_EXTENT), radius)
+    instance.kind, instance.serial, instance.radius = CYLINDER, 0, length(instance.half_size)
+
+
+@routine
+def _drawn_point(graph: SceneGraph, row: int, own: Vec3, alpha: float) -> Vec3:
+    pose = drawn_pose(graph, row, alpha)
+    return pose.position + turn(pose.rotation, own * pose.scale)
 
 
 @kernel
@@ -121,10 +184,9 @@ def classify_instances(drawing: Drawing) -> None:
         instance = drawing.instances[index]
         depth, key = _height(drawing.depth, instance.position), UNSEEN
         if instance.kind == PLANE or _in_view(drawing, instance):
-            key = (
-                instance.texture * LOOKS
-                + instance.kind * DETAILS
-                + _detail(drawing, instance, depth)
+            look = instance.kind * DETAILS + _detail(drawing, instance, depth)
+            key = instance.texture * LOOKS + (
+                FIRST_FORM + instance.serial if instance.serial else look
             )
             if instance.color.a < 1.0 or drawing.texture_has_alpha[instance.texture]:
                 key = -key

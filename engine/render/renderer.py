@@ -8,7 +8,6 @@ import numpy as np
 
 from ..maths import Vec3
 from ..maths.color import Color
-from ..maths.shapes import PLANE
 from .canvas import Canvas
 from .cascades import EXTRA_DEPTH, MOST_CASCADES, fit_cascades
 from .draw_list import Draw, DrawList
@@ -53,6 +52,21 @@ class Renderer:
         if canvas.draft is not None:
             self._smooth(canvas.draft, canvas.target)
 
+    def draw_lines(self, canvas: Canvas, draw: Draw, view: View, hidden: float) -> None:
+        """Over the world that was drawn last. `hidden` is the opacity of what that covers."""
+        context, program = self._gpu.context, self._gpu.program("line")
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        canvas.target.use()
+        canvas.target.depth_mask = False
+        set_uniforms(program, {"eye": view.eye, "to_clip": view.to_clip()})
+        for test, opacity in (">", hidden), ("<=", 1.0):
+            context.depth_func = test
+            set_uniforms(program, {"opacity": opacity})
+            self._gpu.draw(program, draw, lines=True)
+        canvas.target.depth_mask = True
+        context.enable_only(moderngl.NOTHING)
+
     def _smooth(self, draft: moderngl.Framebuffer, target: moderngl.Framebuffer) -> None:
         program, (image,) = self._gpu.program("smooth"), draft.color_attachments
         assert isinstance(image, moderngl.Texture)
@@ -68,7 +82,7 @@ class Renderer:
         for draw in draws:
             program = self._gpu.program(
                 "mesh",
-                PLANE=draw.kind == PLANE,
+                PLANE=draw.is_plane,
                 TEXTURED=draw.texture > 0,
                 MOST_CASCADES=MOST_CASCADES,
                 **features,
@@ -76,7 +90,7 @@ class Renderer:
             if program.glo not in prepared:
                 prepared.add(program.glo)
                 set_uniforms(program, uniforms)
-            set_uniforms(program, {"faceting": faceting(draw.kind, draw.detail)})
+            set_uniforms(program, {"faceting": faceting(draw.look)})
             self._gpu.draw(program, draw)
 
     def _draw_sky(self, view: View, lighting: Lighting) -> None:
@@ -103,7 +117,7 @@ class Renderer:
             to_clip[:3, 3] = -to_clip[:3, :3] @ cascade.eye
             set_uniforms(program, {"to_clip": to_clip})
             for draw in meshes.shadow_casters(cascade, _SHADOW_DETAIL):
-                if draw.kind != PLANE:
+                if not draw.is_plane:
                     self._gpu.draw(program, draw)
         assert isinstance(maps.depth_attachment, moderngl.Texture)
         maps.depth_attachment.use(1)

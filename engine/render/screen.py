@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..display import Display, WindowRequest
 from ..input import Input
-from .draw_list import DrawList
+from .draw_list import Draw, DrawList
 from .frame import Lighting, View
 from .settings import RenderSettings
 
@@ -66,6 +66,9 @@ class Screen(Display):
 
     def draw_world(self, meshes: DrawList, view: View, lighting: Lighting) -> None:
         self._window.renderer.draw(self._window.canvas, meshes, view, lighting)
+
+    def draw_lines(self, draw: Draw, view: View, hidden: float) -> None:
+        self._window.renderer.draw_lines(self._window.canvas, draw, view, hidden)
 
     def present(self) -> None:
         self._window.present()

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..ecs.component import component_class, component_names, parameters_of
 from ..ecs.domains import Choice, Colors, EntityId, Entries, FilePath, Items, Record, Text, Variant
+from ..maths.built_shapes import Parts
 from ..maths.domains import (
     FINITE,
     FRACTION,
@@ -15,9 +16,12 @@ from ..maths.domains import (
     Integer,
     Number,
     Optional,
+    Range,
     Rotation,
+    Triples,
     Vector,
 )
+from .compound_part import CompoundPart
 from .document import FORMAT, SETTINGS
 from .template import Grid
 
@@ -111,6 +115,17 @@ def _of(domain: Domain, definitions: Schema) -> Schema:
             return _numbers(FINITE, 3, 3)
         case Rotation():
             return _numbers(FINITE, 4, 4)
+        case Range():
+            return _numbers(domain.each, 2, 2)
+        case Triples():
+            one = _of(domain.each, definitions)
+            three = {"type": "array", "items": one, "minItems": 3, "maxItems": 3}
+            return {"type": "array", "items": {"anyOf": [three, one]}}
+        case Parts():
+            each = [_of(each.domain, definitions) for each in parameters_of(CompoundPart).values()]
+            listed = {"type": "array", "prefixItems": each[:3], "minItems": 1, "maxItems": 3}
+            either = {"anyOf": [_record(CompoundPart, definitions), listed]}
+            return {"type": "array", "items": either, "minItems": 1}
         case Colors():
             return {"anyOf": [{"type": "string"}, _numbers(FRACTION, 3, 4)]}
         case Choice():

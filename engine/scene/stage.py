@@ -14,7 +14,7 @@ from ..ecs.domains import TEXT
 from ..ecs.store import Store
 from ..ecs.transform import Transform
 from ..errors import InvalidValueError, UnknownNameError, suggest
-from .cast import Cast
+from .cast import Cast, Member
 from .document import Document
 from .nodes import Faults, fault
 from .template import Part, Prefabs, Template
@@ -75,14 +75,10 @@ class Stage:
                 world.entities.add_empty(member.entity)
             for name, entity in names.items():
                 store.set_name(entity, name)
-            for member in cast.members:
-                try:
-                    world.entities[member.entity].add_all(member.components)
-                except InvalidValueError as error:
-                    # An id means nothing in a file, and the place is given anyway.
-                    message = re.sub(r"\bentity \d+", "an unnamed entity", str(error))
-                    faults.add(fault(member.template.node, message))
-            faults.raise_if_any()
+            for last in False, True:
+                for member in cast.members:
+                    self._attach(member, last, faults)
+                faults.raise_if_any()
         except BaseException:
             for member in reversed(cast.members):  # so rows come free in the order they were in
                 del world.entities[member.entity]
@@ -90,6 +86,20 @@ class Stage:
             raise
         world.set_next_id(first_id + len(cast.members))
         return names
+
+    def _attach(self, member: Member, last: bool, faults: Faults) -> None:
+        items = member.components.items()
+        if chosen := {c: each for c, each in items if getattr(c, "_joins_last", False) is last}:
+            try:
+                self._store.world.entities[member.entity].add_all(chosen)
+            except InvalidValueError as error:
+                # An id means nothing in a file, and the place is given anyway.
+                message = re.sub(r'"[^"]*"|(\bentity \d+)', _unnamed, str(error))
+                faults.add(fault(member.template.node, message))
+
+
+def _unnamed(found: re.Match[str]) -> str:
+    return "an unnamed entity" if found[1] else found[0]
 
 
 class _LivingNames(Mapping[str, int]):

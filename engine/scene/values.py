@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..ecs.component import parameters_of
@@ -25,7 +26,9 @@ from ..ecs.domains import (
     Variant,
 )
 from ..errors import InvalidValueError, SceneError, suggest
-from ..maths.domains import Domain, Flag, Integer, Optional
+from ..maths.built_shapes import Parts
+from ..maths.domains import Domain, Flag, Integer, Optional, Triples
+from .compound_part import CompoundPart
 from .nodes import (
     DEEPEST,
     UNQUOTED_COLOUR,
@@ -107,6 +110,8 @@ def construct(node: Node, cls: type, values: dict[str, Any], resolve: Resolve) -
 def _plain(node: Node, domain: Domain) -> Any:
     """What the domain's own `convert` expects."""
     if isinstance(node, SequenceNode):
+        if isinstance(domain, Triples):
+            return _triples(node)
         return [_number(item.value) for item in node.value]
     if not isinstance(node, ScalarNode) or is_null(node):
         raise TypeError
@@ -117,6 +122,17 @@ def _plain(node: Node, domain: Domain) -> Any:
     if isinstance(domain, FilePath):
         return Path(node.start_mark.name).parent / node.value.replace("\\", "/")
     return node.value if isinstance(domain, Text | Choice | Colors) else _number(node.value)
+
+
+def _triples(node: SequenceNode) -> Any:
+    """Nested or flat. A level has hundreds of thousands, so numpy converts them."""
+    rows = node.value
+    if not (rows and isinstance(rows[0], SequenceNode)):
+        return np.array([item.value for item in rows], float)
+    for row in rows:
+        if not isinstance(row, SequenceNode) or len(row.value) != 3:
+            raise fault(row, f"Each item must be three numbers, not {describe(row)}.")
+    return np.array([item.value for row in rows for item in row.value], float)
 
 
 def _number(written: str) -> float:
@@ -175,6 +191,21 @@ def _read_items(node: Node, domain: Items, label: str, depth: int) -> Recipe:
     return Recipe(lambda resolve: domain.container(made(value, resolve) for value in values))
 
 
+def _read_parts(node: Node, domain: Parts, label: str, depth: int) -> Any:
+    """Each part is a mapping of `CompoundPart`'s fields, or a list of the first few."""
+    parts, fields = [], parameters_of(CompoundPart).items()
+    for item in items(node, label):
+        if isinstance(item, SequenceNode) and len(item.value) <= 3:
+            values = {
+                name: read_value(value, parameter.domain, f"A part's {name}", depth)
+                for value, (name, parameter) in zip(item.value, fields, strict=False)
+            }
+            parts.append(construct(item, CompoundPart, values, no_entities))
+        else:
+            parts.append(_read_record(item, CompoundPart, depth))
+    return [part.as_tuple() for part in parts]
+
+
 def _read_entries(node: Node, domain: Entries, label: str, depth: int) -> Recipe:
     pairs = [
         (
@@ -213,5 +244,6 @@ _READERS: dict[type, Callable[[Node, Any, str, int], Any]] = {
     Record: lambda node, domain, label, depth: _read_record(node, domain.cls, depth),
     Variant: _read_variant,
     Items: _read_items,
+    Parts: _read_parts,
     Entries: _read_entries,
 }

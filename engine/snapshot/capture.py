@@ -101,6 +101,9 @@ def restore(store: Store, resources: Resources, snapshot: Snapshot) -> None:
             else:
                 load(saved, component, memo)
     store.world.replace_all(entities, snapshot.dead, snapshot.next_id)
+    for table in store.tables.values():
+        for column in table.cls._columns.values():
+            column.restored(table)
 
     for cls, saved in snapshot.resources.items():
         if cls in ours:

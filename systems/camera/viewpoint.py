@@ -36,10 +36,10 @@ class Viewpoint:
         components = self._active()
         return self._fallback if components is None else components.get(OrbitCamera)
 
-    def view(self, size: tuple[int, int], instances: NDArray[Any]) -> View:
+    def view(self, size: tuple[int, int], instances: NDArray[Any] | None = None) -> View:
         if (components := self._active()) is None:
             # It holds still while a game goes on, and looks again at what is a new scene.
-            if not self._framed / 2 < len(instances) < self._framed * 2:
+            if instances is not None and not self._framed / 2 < len(instances) < self._framed * 2:
                 self._frame(size, instances)
             return View(*orbit_pose(self._fallback), size, _FALLBACK_FOV_DEG)
         camera, transform = components[Camera], components.get(Transform) or Transform()

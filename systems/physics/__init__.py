@@ -1,1 +1,1 @@
-"""Connects `Transform`, `RigidBody` and `Collider` to the physics engine."""
+"""Connects bodies, colliders, joints and character controllers to the physics engine."""

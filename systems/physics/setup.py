@@ -3,20 +3,23 @@
 from ...engine import App, PhysicsSettings, PhysicsWorld
 from ...engine.ecs.store import Store
 from ...engine.kernel.jit import KernelList
-from ...engine.physics.world import KERNELS
+from ...engine.physics.settings import Tuning
+from ...engine.physics.simulation import KERNELS, Simulation
 from ...engine.scene.stage import Stage
-from .source import ColumnSource
+from .host import ColumnHost
 
 
 def add_physics_world(app: App, settings: PhysicsSettings) -> None:
     store = app.resource(Store)
-    source = ColumnSource(store)
-    physics = app.add_resource(PhysicsWorld(source, settings, app.time.fixed_dt))
+    host = ColumnHost(store, app.events)
+    simulation = Simulation(host, settings, app.time.fixed_dt, Tuning())
+    physics = app.add_resource(PhysicsWorld(simulation, settings))
 
     def refresh(mass_only: bool) -> None:
-        if not mass_only or source.mass_is_stale():
-            physics._absorb()
+        if not mass_only or host.mass_is_stale():
+            simulation.absorb()
 
     store.refreshers.append(refresh)
+    store.mourners.append(simulation.forget)
     app.resource(Stage).setters["gravity"] = lambda value: setattr(physics, "gravity", value)
     app.resource(KernelList).extend(KERNELS)

@@ -6,10 +6,13 @@ from ...engine.physics.world import PhysicsWorld
 
 
 class PhysicsStepSystem(esper.Processor):
-    """Moves every awake body by one fixed step. Apply forces before it; read the result after."""
+    """Moves every awake body by one fixed step, and then raises the step's events.
+
+    Apply forces before it, and read the result after it.
+    """
 
     def __init__(self, physics: PhysicsWorld) -> None:
-        self._physics = physics
+        self._simulation = physics._simulation
 
     def process(self, dt: float) -> None:
-        self._physics._step()
+        self._simulation.step()

@@ -4,7 +4,16 @@ from typing import Any
 
 import esper
 
-from ...components import Collider, Light, LightKind, Mesh, Sky, Transform
+from ...components import (
+    CharacterController,
+    Collider,
+    Joint,
+    Light,
+    LightKind,
+    Mesh,
+    Sky,
+    Transform,
+)
 from ...engine import Quat
 from ...engine.ecs.store import Store
 from ...engine.render.draw_list import DrawList
@@ -21,7 +30,13 @@ class WorldRenderSystem(esper.Processor):
 
     def __init__(self, store: Store, screen: Screen, viewpoint: Viewpoint) -> None:
         self._world, self._screen, self._viewpoint = store.world, screen, viewpoint
-        self._meshes = DrawList(store, store.table(Mesh), store.table(Collider))
+        self._meshes = DrawList(
+            store,
+            meshes=store.table(Mesh),
+            colliders=store.table(Collider),
+            characters=store.table(CharacterController),
+            joints=store.table(Joint),
+        )
 
     def process(self, dt: float) -> None:
         self._meshes.gather()

@@ -62,10 +62,13 @@ def test_pipeline_schema_and_check_know_the_game(project, write):
     lines = output(*GAMBOL, "pipeline", "--game", "game", cwd=project).splitlines()
     assert [line.split() for line in lines[1:]] == [
         ["INPUT", "InputSystem"],
+        ["FIXED", "CharacterControllerSystem"],
         ["FIXED", "fly"],
         ["FIXED", "PhysicsStepSystem"],
         ["VISUAL", "OrbitCameraSystem"],
+        ["VISUAL", "DebugKeySystem"],
         ["RENDER", "WorldRenderSystem"],
+        ["RENDER", "DebugRenderSystem"],
     ]
     schema = json.loads(output(*GAMBOL, "schema", "--game", "game", cwd=project))
     assert "Rocket" in schema["$defs"]["entity"]["properties"]

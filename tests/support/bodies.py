@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import esper
-from gambol.components import Box, Collider, Plane, RigidBody, Transform
+import numpy as np
+from gambol.components import Box, Collider, Joint, Plane, RigidBody, Transform, TriangleMesh
 
 G = 9.81
 RATES = [30, 60, 120]
@@ -16,6 +17,7 @@ _SURFACE = (
     "rolling_resistance",
     "collision_layer",
     "collision_mask",
+    "is_trigger",
 )
 _POSE = ("rotation", "rotation_deg", "scale", "parent")
 
@@ -48,6 +50,34 @@ def solid(shape=CUBE, position=(0, 0, 0), *, static=False, **fields):
 
 def ground(normal=(0, 1, 0), **fields):
     return solid(Plane(normal), static=True, **fields)
+
+
+def join(kind, a, b=None, **fields):
+    joint = Joint(kind, a.entity, b and b.entity, **fields)
+    esper.create_entity(joint)
+    return joint
+
+
+def terrain(cells, size, height=lambda x, z: 0 * x):
+    """A square of triangles about the origin, facing up."""
+    x, z = np.meshgrid(*[np.linspace(-size / 2, size / 2, cells + 1)] * 2, indexing="ij")
+    corner = np.arange((cells + 1) ** 2).reshape(cells + 1, -1)
+    a, b, c, d = corner[:-1, :-1], corner[:-1, 1:], corner[1:, 1:], corner[1:, :-1]
+    vertices = np.stack([x, height(x, z), z], -1).reshape(-1, 3)
+    return TriangleMesh(vertices, np.stack([a, b, c, a, c, d], -1).reshape(-1, 3))
+
+
+def listen(app, *kinds):
+    """A list that fills with ("enter", event) and so on, for "collision" or "trigger"."""
+    heard = []
+    for name in (f"{kind}-{moment}" for kind in kinds for moment in ("enter", "stay", "exit")):
+        moment = name.split("-")[1]
+        app.events.on(f"physics:{name}", lambda event, moment=moment: heard.append((moment, event)))
+    return heard
+
+
+def changes(heard):
+    return [moment for moment, _ in heard if moment != "stay"]
 
 
 def run(app, seconds):

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AttributeTemplate
 from .. import layout
 from ..jit import CHECKED
 from ..lanes import LANES
-from ..layout import QUAD, Group, Kind, Record, Run, Scalar, Struct
+from ..layout import QUAD, Group, Kind, Pointer, Record, Run, Scalar, Struct
 from .primitives import (
     BOOL,
     F32,
@@ -67,7 +67,7 @@ class _SpanModel(models.PrimitiveModel):
 
 def _type_of(kind: Kind, count: int) -> Any:
     """The type that reading a value from `count` addresses gives."""
-    if isinstance(kind, Record):
+    if isinstance(kind, Record | Pointer):
         return Ref(kind.struct, count)
     if isinstance(kind, Run):
         return Span(kind.item, count)
@@ -101,6 +101,8 @@ def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
 def _load(builder: Any, places: list[Any], kind: Kind, name: str = "") -> Any:
     if isinstance(kind, Record):
         return cgutils.pack_array(builder, places)
+    if isinstance(kind, Pointer):
+        return cgutils.pack_array(builder, [_read(builder, place, POINTER) for place in places])
     if isinstance(kind, Run):
         return _load_span(builder, places, kind, name)
     if isinstance(kind, Scalar):
@@ -159,6 +161,9 @@ def _store(builder: Any, places: list[Any], kind: Kind, value: Any, given: Any) 
             for i, part in enumerate(parts):
                 moved = _moved(builder, places, i * kind.member.dtype.itemsize)
                 _store(builder, moved, kind.member, part, given[i])
+        return
+    if isinstance(kind, Pointer):
+        _write(builder, places[0], builder.extract_value(value, 0))
         return
     assert isinstance(kind, Scalar), "a struct is copied with copy(), and a table never moves"
     value = LOWERING.cast(builder, value, given, _type_of(kind, len(places)))

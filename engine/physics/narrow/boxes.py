@@ -2,10 +2,8 @@
 
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import absolute, lowest
-from ...kernel.layout import Array
 from ...kernel.vec import (
     AXES,
-    ZERO,
     Mat3,
     clamp,
     cross,
@@ -20,15 +18,13 @@ from ...kernel.vec import (
     unrotate,
 )
 from ...maths import Vec3
-from .manifold import MOST_POINTS, Manifold, add_spot
+from .manifold import Manifold, add_spot, clip, thin_out
 from .plane import face_against
 
 _PREFERENCE = 0.002  # of b's size, by which an axis must beat an earlier one, so ties hold still
 _PARALLEL = 0.01  # sine below which two edges give no axis
-_DISTINCT = 1e-4  # of b's size squared: the least area or squared distance that adds a point
 _GRAZE = 0.01  # of b's least half extent: an overlap that is no more than a contact's own give
 _ACROSS = 0.1  # cosine below which a face counts as lying across the normal
-_TILT = Vec3(0.003, 0.005, 0.007)  # picks the same corner of a level face every time
 
 
 @routine
@@ -118,48 +114,8 @@ def _clip_to_face(
     polygon[0], polygon[1] = centre + u + v, centre - u + v
     polygon[2], polygon[3] = centre - u - v, centre + u - v
     for side in (face + 1) % 3, (face + 2) % 3:
-        count = _clip(polygon, count, clipped, AXES[side], half[side])
-        count = _clip(clipped, count, polygon, -AXES[side], half[side])
-    near = 0
+        count = clip(polygon, count, clipped, AXES[side], half[side])
+        count = clip(clipped, count, polygon, -AXES[side], half[side])
     for index in range(count):
-        if dot(polygon[index], normal) - half[face] <= margin:
-            polygon[near] = polygon[index]
-            near += 1
-
-    # Keep the deepest, the farthest from it, and the farthest on each side of that line.
-    first = across = ZERO
-    least = _DISTINCT * min(dot(half, half), dot(other, other))
-    for turn in range(MOST_POINTS if near else 0):
-        best, best_score = 0, -1e30
-        for index in range(near):
-            away = polygon[index] - first
-            if turn == 0:
-                score = dot(away, _TILT - normal)
-            else:
-                score = dot(away, away) if turn == 1 else dot(away, across)
-            if score > best_score:
-                best, best_score = index, score
-        point = polygon[best]
-        if turn == 0 or best_score > least:
-            add_spot(manifold, point, dot(point, normal) - half[face], margin)
-        first = point if turn == 0 else first
-        across = cross(normal, point - first) if turn == 1 else -across
-
-
-@inlined
-def _clip(source: Array[Vec3], count: int, target: Array[Vec3], normal: Vec3, limit: float) -> int:
-    """Copy the part of a polygon in which dot(normal, point) <= limit."""
-    kept = 0
-    last = source[max(count - 1, 0)]
-    last_over = dot(normal, last) - limit
-    for index in range(min(count, len(target) // 2)):
-        point = source[index]
-        over = dot(normal, point) - limit
-        if (last_over > 0.0) != (over > 0.0):
-            target[kept] = last + (point - last) * (last_over / (last_over - over))
-            kept += 1
-        if over <= 0.0:
-            target[kept] = point
-            kept += 1
-        last, last_over = point, over
-    return kept
+        add_spot(manifold, polygon[index], dot(polygon[index], normal) - half[face], margin)
+    thin_out(manifold, normal, min(dot(half, half), dot(other, other)))

@@ -1,11 +1,9 @@
 """Keeps the points of each active contact true, finding them anew only when it has to."""
 
 from ...kernel.jit import inlined, kernel, routine
-from ...kernel.layout import copy
 from ...kernel.lists import collect
 from ...kernel.vec import (
     ONES,
-    ZERO,
     Mat3,
     axes_of,
     compose,
@@ -15,63 +13,32 @@ from ...kernel.vec import (
     length,
     turn,
     undone,
-    unrotate,
 )
 from ...maths import Quat, Vec3
 from ...maths.shapes import BOX, PLANE, SPHERE
-from ..contacts import rounding, wake
-from ..solver.batch import UNUSED_GAP
+from ..contacts import rounding
 from ..state import Collider, Contact, World
 from .boxes import box_box
-from .manifold import MOST_POINTS, Manifold
+from .keep import keep, relative_pose, reuse_distance
+from .manifold import Manifold
 from .plane import plane_box, plane_segment
 from .rounded import box_point, box_segment
 
 
 @kernel
-def update_contacts(world: World) -> None:
-    """Afterwards `world.listed` starts with the contacts that have points, in order."""
-    woke = False
-    count = collect(world.active, world.counts.contacts, world.listed)
-    for index in range(count):
-        contact = world.contacts[world.listed[index]]
-        _update(world, contact)
-        if contact.count:
-            woke |= _wake_sides(world, contact)
-    while woke:  # the contacts of woken islands are still true, and may touch further islands
-        woke, count = False, collect(world.active, world.counts.contacts, world.listed)
-        for index in range(count):
-            contact = world.contacts[world.listed[index]]
-            if contact.count:
-                woke |= _wake_sides(world, contact)
-
-    touching = 0
-    for index in range(count):
-        contact = world.contacts[world.listed[index]]
-        if contact.count:
-            world.listed[touching] = world.listed[index]
-            touching += 1
-        elif not (world.awake[contact.body_a] | world.awake[contact.body_b]):
-            world.active[world.listed[index]] = 0
-    world.touching_count = touching
+def update_contacts(world: World) -> int:
+    """Returns how many contacts it has left for `update_patches`."""
+    world.outdated_count = 0
+    for index in range(collect(world.active, world.counts.contacts, world.listed)):
+        _update(world, world.listed[index])
+    return world.outdated_count
 
 
 @inlined
-def _wake_sides(world: World, contact: Contact) -> bool:
-    woke = False
-    for body in contact.body_a, contact.body_b:
-        if world.body_columns.sleeping[body]:
-            wake(world, body)
-            woke = True
-    return woke
-
-
-@inlined
-def _update(world: World, contact: Contact) -> None:
+def _update(world: World, index: int) -> None:
+    contact = world.contacts[index]
     a, b = world.colliders[contact.a], world.colliders[contact.b]
-    between = b.position - a.position
-    offset = turn(undone(a.rotation), between)
-    rotation = compose(undone(a.rotation), b.rotation)
+    between, (offset, rotation) = b.position - a.position, relative_pose(a, b)
 
     # The coming motion, as a straight move of the smaller shape and a swing of its outline.
     small_b = b.size <= a.size
@@ -83,8 +50,11 @@ def _update(world: World, contact: Contact) -> None:
     twisted = length(imaginary(compose(undone(contact.rotation), rotation)))
     drift = length(offset - contact.offset) + 2.0 * b.swing * twisted
     contact.lively = not drift + length(travel) + swing < contact.slack
-    if contact.lively:
+    if contact.lively and contact.plain:
         _rebuild(world, contact, offset, rotation, travel, swing)
+    elif contact.lively:
+        world.outdated[world.outdated_count] = index
+        world.outdated_count += 1
 
 
 @routine
@@ -115,14 +85,15 @@ def _rebuild(
 
     size = min(a.size, b.size)
     contact.offset, contact.rotation, contact.lead = offset, rotation, travel * time
+    contact.distance = length(path) * time + gap
     if time > 0.0 or (manifold.count and a.kind == SPHERE):  # its normal would roll with it
         contact.slack = 0.0
     elif manifold.count:
-        contact.slack = min(tuning.reuse_distance, tuning.reuse_fraction * size)
+        contact.slack = reuse_distance(world, size)
     else:
         contact.slack = gap - tuning.margin
     if manifold.count or contact.count:
-        _keep(world, contact, offset + path * time, axes, tuning.match_fraction * size)
+        keep(world, contact, offset + path * time, axes, size)
 
 
 @inlined
@@ -141,26 +112,3 @@ def _find_spots(
     if b.swing > 0.0:
         return box_segment(manifold, core, at, arm, radius, margin)
     return box_point(manifold, core, at, radius, margin)
-
-
-@inlined
-def _keep(world: World, contact: Contact, at: Vec3, axes: Mat3, match: float) -> None:
-    """Store the manifold in the contact. A point near an old one starts from its impulse."""
-    manifold, old_count = world.manifold, contact.count
-    for index in range(old_count):
-        copy(world.old_points[index], contact.points[index])
-    contact.normal, contact.count = manifold.normal, manifold.count
-    if manifold.count == 0:
-        contact.friction = contact.spin = ZERO
-    for index in range(MOST_POINTS):
-        point, spot = contact.points[index], manifold.spots[index]
-        point.on_b, point.level, point.impulse = ZERO, -UNUSED_GAP, 0.0
-        if index < manifold.count:
-            point.on_b = unrotate(axes, spot.at - at)
-            point.level = dot(manifold.normal, spot.at) - spot.gap
-            for each in range(old_count):
-                old = world.old_points[each]
-                apart = point.on_b - old.on_b
-                if dot(apart, apart) < match * match or old_count == manifold.count == 1:
-                    point.impulse += old.impulse
-                    old.impulse = 0.0

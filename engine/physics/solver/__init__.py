@@ -1,1 +1,1 @@
-"""The constraint solver: soft contacts over sub-steps, eight at a time. `step.py` is the loop."""
+"""The solver: contacts and joints over sub-steps, eight at a time. `step.py` is the loop."""

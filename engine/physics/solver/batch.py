@@ -71,6 +71,7 @@ class Batch(Struct):
     drag_x: Wide  # friction's impulses in this sub-step so far
     drag_y: Wide
     torque: WideVec3  # against rolling, in x and y, and twisting, in z
+    total: Wide  # the normal impulse of the sub-steps so far
     rows: Annotated[Array[Row], MOST_POINTS]
 
     rolling: Wide  # m; like `grip`

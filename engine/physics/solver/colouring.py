@@ -17,7 +17,7 @@ def deal(world: World) -> bool:
     round, which has all the colours again.
     """
     world.batch_count, waiting = 0, world.touching_count
-    queue = world.listed
+    queue = world.touching
     while waiting:
         _colour(world, waiting, queue)
         if not _open_batches(world):

@@ -81,6 +81,8 @@ def relax(world: World, spring: Spring, time: float) -> None:
         load = _accept(batch, load, gain, widened(0.0))
         if batch.bounces:
             load = _bounce(world, batch, rock, load)
+        for point in range(batch.point_count):
+            batch.total += batch.rows[point].impulse
         pair = apply_friction(batch, pair, slip, spin, load, time)
         a.linear, a.angular, b.linear, b.angular = pair
 

@@ -1,6 +1,6 @@
 """Fills batches from manifolds, and afterwards stores the impulses for the next step."""
 
-from ...kernel.jit import inlined, routine
+from ...kernel.jit import inlined, kernel, routine
 from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
 from ...kernel.vec import (
     ONES,
@@ -20,15 +20,25 @@ from ...kernel.vec import (
     unrotate,
 )
 from ...maths import Vec3
-from ..state import World
+from ..state import DONE, OUT_OF_ROOM, World
 from .batch import UNUSED_GAP, Batch
+from .colouring import deal
 from .pair import Pair, load_of, loaded_and_dragged, opening, rocked
 
 _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre of a patch
 
 
+@kernel
+def prepare_contacts(world: World) -> int:
+    if not deal(world):
+        return OUT_OF_ROOM
+    for index in range(world.batch_count):
+        _prepare(world, world.batches[index])
+    return DONE
+
+
 @routine
-def prepare(world: World, batch: Batch) -> None:
+def _prepare(world: World, batch: Batch) -> None:
     """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
     batch.point_count, batch.lively = 0, False
     for lane in range(LANES):
@@ -38,7 +48,7 @@ def prepare(world: World, batch: Batch) -> None:
     _weigh(batch)
 
     contact = world.contacts[batch.contact]
-    load = widened(ZERO)
+    load, batch.total = widened(ZERO), 0.0
     for index in range(batch.point_count):
         row = batch.rows[index]
         row.give = give = opening(row, rocked(batch, load_of(row, widened(1.0))))
@@ -153,7 +163,13 @@ def _find_curve(batch: Batch, pair: Pair) -> None:
 @routine
 def store_impulses(world: World, batch: Batch) -> None:
     contact, frame = world.contacts[batch.contact], batch.frame
+    gap, braking = widened(UNUSED_GAP), widened(0.0)
     for index in range(batch.point_count):
-        contact.points[index].impulse = batch.rows[index].impulse
+        row = batch.rows[index]
+        contact.points[index].impulse, gap = row.impulse, min(gap, row.gap)
+        braking += select(row.rebound > 0.0, 0.0, row.impulse) if batch.bounces else row.impulse
+    # A pair that has passed an impulse has met, unless it is still being slowed for its arrival.
+    contact.gap = select((batch.total > 0.0) & (braking == 0.0), min(gap, 0.0), gap)
+    contact.impulse = batch.total
     contact.friction = frame.x * batch.drag_x + frame.y * batch.drag_y
     contact.spin = rotate(frame, batch.torque)

@@ -3,25 +3,13 @@
 from math import tau
 
 from ...kernel.jit import inlined, kernel
-from ...kernel.lists import collect
-from ...kernel.vec import ZERO, apply
+from ...kernel.vec import ZERO
 from ..bodies import within_limit
-from ..state import DONE, DYNAMIC, OUT_OF_ROOM, World
-from .colouring import deal
+from ..joints.batches import store_joints
+from ..joints.solve import push_joints, relax_joints
+from ..state import World
 from .contact import Spring, push_apart, relax
-from .prepare import prepare, store_impulses
-
-
-@kernel
-def prepare_contacts(world: World) -> int:
-    world.awake_count = collect(world.awake, world.graph.row_count, world.awake_rows)
-    if not deal(world):
-        return OUT_OF_ROOM
-    for index in range(world.awake_count):
-        _load(world, world.awake_rows[index])
-    for index in range(world.batch_count):
-        prepare(world, world.batches[index])
-    return DONE
+from .prepare import store_impulses
 
 
 @kernel
@@ -33,32 +21,15 @@ def solve(world: World) -> None:
     for number in range(world.substeps):
         _accelerate(world, number == 0)
         middle = (number + 0.5) * substep  # s into the step
+        push_joints(world, substep)
         push_apart(world, spring, middle)
         _move(world, substep)
+        relax_joints(world, substep)
         relax(world, spring, middle)
     for index in range(world.batch_count):
         store_impulses(world, world.batches[index])
-
-
-@inlined
-def _load(world: World, row: int) -> None:
-    """Take an awake body's velocities and forces from its columns."""
-    columns = world.body_columns
-    body, motion, drive = world.bodies[row], world.motions[row], world.drives[row]
-    motion.linear = within_limit(columns.velocity[row], world.max_speed)
-    motion.angular = within_limit(columns.angular_velocity[row], world.max_angular_speed)
-    motion.shift = motion.turn = drive.linear_gain = drive.angular_gain = ZERO
-    drive.linear_decay = drive.angular_decay = 1.0
-    if body.kind == DYNAMIC:
-        substep, share = world.dt / world.substeps, 1.0 / world.substeps
-        drive.linear_gain = world.gravity * (columns.gravity_scale[row] * substep)
-        drive.linear_gain += columns.push[row] * (body.inverse_mass * share)
-        drive.angular_gain = apply(body.inverse_inertia, columns.twist[row]) * share
-        drive.linear_decay = 1.0 / (1.0 + substep * columns.linear_damping[row])
-        drive.angular_decay = 1.0 / (1.0 + substep * columns.angular_damping[row])
-        if columns.lock_rotation[row]:
-            motion.angular = ZERO
-    columns.push[row] = columns.twist[row] = ZERO
+    for index in range(world.joint_batch_count):
+        store_joints(world, world.joint_batches[index])
 
 
 @inlined
@@ -67,7 +38,7 @@ def _accelerate(world: World, first: bool) -> None:
 
     A warm start applies each contact's last impulse again. The Jacobians are fixed for the step,
     so that adds just what the contacts added to the body in the last sub-step, and needs no pass
-    over them. For the first sub-step, `prepare` has left the sum in `shift` and `turn`.
+    over them. For the first sub-step, preparing has left the sum in `shift` and `turn`.
     """
     for index in range(world.awake_count):
         row = world.awake_rows[index]

@@ -92,7 +92,7 @@ def test_contacts_are_exactly_the_pairs_whose_padded_boxes_overlap(make_app, see
             things.append(spawn())
             rng.choice(things).transform.position = somewhere()
         app.step(2)
-        tables = app.physics._block.tables
+        tables = app.physics._simulation.memory.tables
         rows = {thing.transform._row: thing.body is not None for thing in things}
         lower, upper = (tables["colliders"][name][:, :3] for name in ("lower", "upper"))
         overlap = (lower[:, None] <= upper).all(axis=2)

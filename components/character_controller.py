@@ -1,0 +1,118 @@
+"""What makes an entity walk."""
+
+from __future__ import annotations
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.transform import ORIGIN
+from ..engine.errors import InvalidValueError
+from ..engine.kernel.scene_graph import NOBODY
+from ..engine.maths import Vec3, VectorLike
+from ..engine.maths.domains import FLAG, VECTOR, Number, Vector
+from ..engine.physics.columns import DISTURBED
+from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
+from .collider import Collider
+from .readings import Reading, hidden
+from .rigid_body import RigidBody
+
+_SIZE = Number(0.01, 1e3)  # m
+_AMOUNT = Number(0, 1e9)
+_SPEED = Number(0, 1e4)  # m/s
+_VELOCITY = Vector(3, Number(-_SPEED.high, _SPEED.high))
+
+
+@built_in
+class CharacterController(Handle):
+    """An upright capsule that walks, climbs steps, jumps and falls. The `Transform` is at its feet.
+
+    It needs no `Collider` or `RigidBody`. To bodies, triggers and queries it is a kinematic body.
+
+    >>> hero = CharacterController(step_height=0.4)
+    >>> hero.move((0, 0, -3))
+    """
+
+    __slots__ = ()
+
+    radius = Column[float, float](_SIZE, 0.3, DISTURBED)
+    height = Column[float, float](_SIZE, 1.8, DISTURBED)
+    """From feet to crown. Less than twice the radius makes it a ball."""
+    max_slope_deg = Column[float, float](Number(0, 89), 45.0)
+    """It stands on slopes up to this, and slides off steeper ones."""
+    step_height = Column[float, float](Number(0, _SIZE.high), 0.3)
+    acceleration = Column[float, float](_AMOUNT, 12.0)
+    """m/s² with which it takes up the velocity of `move`, and brakes."""
+    face_movement = Column[bool, bool](FLAG, True)
+    """Whether it turns its -Z the way that it is told to move."""
+    planar = Column[bool, bool](FLAG, False)
+    """Keeps it in its XY plane, and does not turn it."""
+    mass = Column[float, float](_AMOUNT, 70.0)
+    """kg with which it weighs on what it stands on."""
+    push_force = Column[float, float](_AMOUNT, 800.0)
+    """The most newtons with which it pushes a body that is in its way."""
+    collision_layer = Column[int, int](LAYERS, 1, DISTURBED)
+    collision_mask = Column[int, int](LAYERS, ALL_LAYERS, DISTURBED)
+    grounded = Reading[bool](FLAG, False, "use jump()")
+    velocity = Reading[Vec3](VECTOR, ORIGIN, "use move() or jump()")
+    """m/s at which it really moved in the last step, relative to the ground that carries it."""
+
+    _wish = hidden(VECTOR, ORIGIN)
+    _jump_speed = hidden(_SPEED, 0.0)
+    _jump_in_air = hidden(FLAG, False)
+
+    def __init__(
+        self,
+        radius: float = 0.3,
+        height: float = 1.8,
+        max_slope_deg: float = 45.0,
+        step_height: float = 0.3,
+        acceleration: float = 12.0,
+        face_movement: bool = True,
+        planar: bool = False,
+        *,
+        mass: float = 70.0,
+        push_force: float = 800.0,
+        collision_layer: int = 1,
+        collision_mask: int = ALL_LAYERS,
+    ) -> None:
+        self._give(
+            radius=radius,
+            height=height,
+            max_slope_deg=max_slope_deg,
+            step_height=step_height,
+            acceleration=acceleration,
+            face_movement=face_movement,
+            planar=planar,
+            mass=mass,
+            push_force=push_force,
+            collision_layer=collision_layer,
+            collision_mask=collision_mask,
+        )
+
+    def move(self, velocity: VectorLike) -> None:
+        """Walk at this velocity, in world axes, until the next call. Its y is ignored."""
+        self._wish = _VELOCITY.check(velocity, "move's velocity")
+
+    def jump(self, speed: float, *, in_air: bool = False) -> None:
+        """Take off at this many m/s in the next step.
+
+        Nothing happens off the ground, except just after leaving a ledge, or with `in_air`.
+        """
+        speed, in_air = _SPEED.check(speed, "jump's speed"), FLAG.check(in_air, "in_air")
+        self._jump_speed, self._jump_in_air = speed, in_air
+
+    def _check(self) -> None:
+        if self._table is None:
+            return
+        store = self._table.store
+        entity = store.entity_at(self._row)
+        body, collider = map(store.world.entities[entity].get, (RigidBody, Collider))
+        if store.hierarchy.memory["parent"][self._row] != NOBODY:
+            fault = "a parent. It rides a moving platform by standing on it"
+        elif body and not body.kinematic:
+            fault = "a dynamic RigidBody too. Remove that: the controller moves it"
+        elif collider and collider.is_trigger:
+            fault = "a trigger as its Collider. Put the trigger on a child"
+        else:
+            return
+        who = store.describe(entity)
+        raise InvalidValueError(f"{who} has a CharacterController, so it cannot have {fault}.")

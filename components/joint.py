@@ -1,0 +1,193 @@
+"""What ties two bodies together."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import ENTITY, Variant
+from ..engine.ecs.handle import Column, Get, Handle, Set
+from ..engine.ecs.store import Store
+from ..engine.ecs.table import Rows, Table
+from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, Transform
+from ..engine.errors import GambolError, InvalidValueError
+from ..engine.kernel.scene_graph import NOBODY, REPLACED
+from ..engine.maths import Vec3, VectorLike
+from ..engine.maths.domains import FINITE, FLAG, ROTATION, VECTOR, Domain, Integer, Number, Optional
+from ..engine.physics.columns import DISTURBED
+from .character_controller import CharacterController
+from .joint_kinds import KINDS, JointKind, Setting, Terms, thaw
+from .readings import Reading, hidden
+from .rigid_body import RigidBody
+
+
+class _Kind(Column[Any, JointKind]):
+    """The column holds a frozen `Setting`, and the handle the kind that the game can change."""
+
+    def get(self, handle: Any) -> JointKind:
+        if handle._live_kind() is None:
+            handle._adopt(thaw(super().get(handle)))
+        return handle._kind
+
+    def set(self, handle: Any, value: JointKind) -> None:
+        if handle._table is not None and type(handle.kind) is not type(value):
+            handle._table.mark(handle._row, REPLACED)
+        handle._adopt(value)
+        handle._take(value._setting())
+
+    def write(self, table: Table, row: int, value: Setting | None) -> None:
+        super().write(table, row, value)
+        for name, term in zip(Terms._fields, value.terms if value else Terms(), strict=True):
+            table.cls._columns[name].write(table, row, term)
+
+    def restored(self, table: Table) -> None:
+        """A kind that the game holds stays its joint's, and gets its old values back."""
+        world, seen = table.store.world, {}
+        for entity in world.having(Joint):
+            joint = world.entities[entity][Joint]
+            if (kind := joint._live_kind()) is not None:
+                setting = self.read(table, joint._row)
+                if type(kind) is setting.cls and seen.setdefault(id(kind), setting) == setting:
+                    vars(kind).update(setting.values)
+                else:
+                    joint._adopt(thaw(setting))
+
+    def observable(self, table: Table, rows: Rows) -> Any:
+        return [table.arrays[name][rows] for name in Terms._fields]
+
+    def copied(self, array: Any, memo: dict[int, Any]) -> Any:
+        return array
+
+
+class _Body(Column[Get, Set]):
+    def set(self, handle: Any, value: Any) -> None:
+        if (table := handle._table) is not None:
+            bodies = {"body_a": handle.body_a, "body_b": handle.body_b, self.name: value}
+            _admit_bodies(table.store, **bodies)
+        super().set(handle, value)
+
+    def write(self, table: Table, row: int, value: Any) -> None:
+        super().write(table, row, value)
+        table.memory[self.name.replace("body", "row")][row] = table.store.row_of.get(value, NOBODY)
+
+
+def _derived(domain: Domain, default: Any) -> Column[Any, Any]:
+    return Column(domain, default, settable=False, transient=True)
+
+
+@built_in
+class Joint(Handle):
+    """Ties `body_a` to `body_b`, or without one to the world. It goes on an entity of its own.
+
+    Each anchor is in its body's own space. Angles count from the pose of the joint's first step.
+    Setting a body, or a kind of another class, starts it anew, even if it was broken.
+
+    >>> from gambol.components import Hinge
+    >>> wheel, cart = 1, 2
+    >>> axle = Joint(Hinge(axis=(1, 0, 0), max_motor_torque=40), wheel, cart, anchor_b=(1, 0, 0))
+    >>> axle.kind.motor_speed_deg = 360
+    """
+
+    __slots__ = ("_kind",)
+
+    kind = _Kind(Variant(*KINDS), None, DISTURBED)
+    body_a = _Body[int, int](ENTITY, None, REPLACED, structural=True)
+    body_b = _Body[int | None, int | None](Optional(ENTITY), None, REPLACED, structural=True)
+    anchor_a = Column[Vec3, VectorLike](POSITION, ORIGIN, DISTURBED)
+    anchor_b = Column[Vec3, VectorLike](POSITION, ORIGIN, DISTURBED)
+    break_force = Column[float, float](Number(0, inf), inf, DISTURBED)
+    """N. It breaks in the step in which `force` would be larger."""
+    collide_connected = Column[bool, bool](FLAG, False, DISTURBED)
+    force = Reading[Vec3](VECTOR, ORIGIN, "it is what the joint did in the last step")
+    """The mean newtons on `body_a` in the last step."""
+    angle_deg = Reading[float](FINITE, 0.0, "turn the body, or use the motor")
+    """Of a hinge: how far `body_a` has turned relative to `body_b`, whole turns included."""
+    broken = Reading[bool](FLAG, False, "delete the joint, or set body_a to mend it")
+    """Whether it has exceeded `break_force`, or lost a body."""
+
+    _row_a, _row_b, _kind_code = (_derived(Integer(), 0) for _ in range(3))
+    _low, _high, _swing, _stiffness, _damping = (_derived(FINITE, 0.0) for _ in range(5))
+    _motor_speed, _motor_strength = (_derived(FINITE, 0.0) for _ in range(2))
+    _axis = _derived(VECTOR, ORIGIN)
+    _started = hidden(FLAG, False)
+    _start_rotation = hidden(ROTATION, NO_TURN)
+    _start_length = hidden(FINITE, 0.0)
+
+    _required = ("kind", "body_a")
+    _joins_last = True
+
+    def __init__(
+        self,
+        kind: JointKind,
+        body_a: int,
+        body_b: int | None = None,
+        anchor_a: VectorLike = ORIGIN,
+        anchor_b: VectorLike = ORIGIN,
+        break_force: float = inf,
+        collide_connected: bool = False,
+    ) -> None:
+        self.kind, self.body_a = kind, body_a
+        self._give(
+            body_b=body_b,
+            anchor_a=anchor_a,
+            anchor_b=anchor_b,
+            break_force=break_force,
+            collide_connected=collide_connected,
+        )
+
+    @property
+    def world_anchor_a(self) -> Vec3:
+        return self._in_world(self.body_a, self.anchor_a)
+
+    @property
+    def world_anchor_b(self) -> Vec3:
+        return self._in_world(self.body_b, self.anchor_b)
+
+    def _in_world(self, body: int | None, anchor: Vec3) -> Vec3:
+        """Without its body, an anchor is left where it would be for the world."""
+        if self._table is None:
+            raise GambolError("Add the Joint to an entity before asking where its anchors are.")
+        transform = self._table.store.world.entities.get(body or 0, {}).get(Transform)
+        return transform._world_point(anchor) if transform else anchor
+
+    def _live_kind(self) -> JointKind | None:
+        return getattr(self, "_kind", None)
+
+    def _adopt(self, kind: JointKind) -> None:
+        if (old := self._live_kind()) is not None:
+            old._joints.discard(self)
+        self._kind = kind
+        kind._joints.add(self)
+
+    def _take(self, setting: Setting) -> None:
+        Column.set(self._columns["kind"], self, setting)
+
+    def _admit(self, table: Table, entity: int) -> None:
+        _admit_bodies(table.store, self.body_a, self.body_b)
+
+
+def _admit_bodies(store: Store, body_a: int, body_b: int | None) -> None:
+    owner_a, owner_b = _owner(store, body_a, "body_a"), _owner(store, body_b, "body_b")
+    if body_a == body_b or owner_a == owner_b != NOBODY:
+        who = store.describe(store.entity_at(owner_a) or body_a)
+        raise InvalidValueError(f"Joint.body_b: a joint cannot join {who} to itself")
+    if owner_a == owner_b:
+        other = f", nor has {store.describe(body_b)}" if body_b else ""
+        raise InvalidValueError(f"Joint.body_a: {store.describe(body_a)} has no RigidBody{other}")
+
+
+def _owner(store: Store, entity: int | None, name: str) -> int:
+    """The row of the body that an entity is a part of."""
+    if entity is None:
+        return NOBODY
+    entities = store.world.entities
+    if entity not in entities:
+        raise InvalidValueError(f"Joint.{name}: there is no entity {entity}")
+    if Transform not in entities[entity]:
+        raise InvalidValueError(f"Joint.{name}: {store.describe(entity)} has no Transform")
+    for row in store.hierarchy.lineage(store.row_of[entity]):
+        components = entities[store.entity_at(row)]
+        if RigidBody in components or CharacterController in components:
+            return row
+    return NOBODY

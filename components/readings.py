@@ -1,0 +1,30 @@
+"""Columns that physics writes, and a game does not."""
+
+from typing import Any, NoReturn
+
+from ..engine.ecs.handle import Column, Get, Handle
+from ..engine.ecs.table import Table
+from ..engine.maths.domains import Domain
+
+
+class Reading(Column[Get, NoReturn]):
+    """A game may read it. Physics first takes in what the game has changed."""
+
+    def __init__(self, domain: Domain, default: Any, advice: str) -> None:
+        super().__init__(domain, default, settable=False)
+        self._advice = advice
+
+    def refresh(self, table: Table) -> None:
+        table.store.refresh()
+
+    def get(self, handle: Handle) -> Any:
+        if handle._table is not None:
+            self.refresh(handle._table)
+        return super().get(handle)
+
+    def __set__(self, handle: Handle, value: NoReturn) -> None:
+        raise AttributeError(f"{self.label} cannot be set; {self._advice}")
+
+
+def hidden(domain: Domain, default: Any, changes: int = 0) -> Column[Any, Any]:
+    return Column(domain, default, changes, settable=False)

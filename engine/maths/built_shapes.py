@@ -1,0 +1,169 @@
+"""The shapes that are built from points or from other shapes, in their entity's own space."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from hashlib import blake2b
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import InvalidValueError
+from .domains import ROTATION, Domain, Integer, Number, Triples, Vector
+from .polytope import Polytope, polytope_around
+from .quaternion import Quat
+from .shapes import COMPOUND, HULL, MESH, Box, Capsule, Cylinder, Plane, Shape, Sphere
+from .vectors import Vec3
+
+_COORDINATE = Number(-1e6, 1e6)  # m
+_POINTS = Triples(_COORDINATE)
+OFFSET = Vector(3, _COORDINATE)
+_SLIVER = 1e-6  # a triangle lower than this part of its length has no normal in float32
+
+
+class BuiltShape(Shape):
+    """Two are equal if they were made from the same numbers."""
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        return 1.0, 1.0, 1.0
+
+    @cached_property
+    def _digest(self) -> bytes:
+        digest = blake2b(type(self).__name__.encode(), digest_size=16)
+        for value in self._arguments():
+            digest.update(b"%d:" % len(value) + np.asarray(value).tobytes())
+        return digest.digest()
+
+    def _arguments(self) -> tuple[Any, ...]:
+        shape: Any = self
+        return tuple(getattr(shape, field.name) for field in fields(shape))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, BuiltShape) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments()  # without what has been worked out from them
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConvexHull(BuiltShape):
+    """The smallest convex solid around some points. Those inside it do no harm.
+
+    >>> wedge = ConvexHull([(x, y, z) for x, y in [(0, 0), (2, 0), (2, 1)] for z in (0, 1)])
+    """
+
+    points: Annotated[ArrayLike, _POINTS]
+    kind: ClassVar[int] = HULL
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self._polytope  # refuses a flat one now
+
+    @cached_property
+    def _polytope(self) -> Polytope:
+        return polytope_around(np.asarray(self.points, float))
+
+    def __repr__(self) -> str:
+        return f"ConvexHull(<{np.shape(self.points)[0]} points>)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TriangleMesh(BuiltShape):
+    """A surface for a level: static or kinematic, never dynamic.
+
+    Each index triple runs counter-clockwise, seen from outside. Those without area are dropped.
+
+    >>> len(TriangleMesh([(0, 0, 0), (0, 0, 1), (1, 0, 0)], [(0, 1, 2), (0, 1, 1)]).indices)
+    1
+    """
+
+    vertices: Annotated[ArrayLike, _POINTS]
+    indices: Annotated[ArrayLike, Triples(Integer(0, 2**31 - 1))]
+    kind: ClassVar[int] = MESH
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        vertices, indices = np.asarray(self.vertices, float), np.asarray(self.indices)
+        if len(beyond := np.argwhere(indices >= len(vertices))):
+            raise InvalidValueError(
+                f"TriangleMesh.indices: index {indices[*beyond[0]]} of triangle {beyond[0, 0]} is "
+                f"out of range, because there are {len(vertices)} vertices, counted from 0"
+            )
+        corners = vertices[indices]
+        edges = corners - np.roll(corners, 1, axis=1)
+        twice_area = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1)
+        indices = indices[twice_area > _SLIVER * (edges**2).sum(axis=2).max(axis=1, initial=1e-9)]
+        if not len(indices):
+            raise InvalidValueError("TriangleMesh.indices: there is no triangle that has an area")
+        indices.flags.writeable = False
+        object.__setattr__(self, "indices", indices)
+
+    @property
+    def _triangles(self) -> NDArray[np.float32]:
+        return np.asarray(self.vertices)[np.asarray(self.indices)]
+
+    def __repr__(self) -> str:
+        return f"TriangleMesh(<{np.shape(self.indices)[0]} triangles>)"
+
+
+class Part(NamedTuple):
+    shape: Shape
+    position: Vec3
+    rotation: Quat
+
+
+class Parts(Domain[tuple[Part, ...]]):
+    expected = "a list of (shape, position, rotation)"
+
+    def convert(self, value: Any) -> tuple[Part, ...]:
+        parts: list[Part] = []
+        for index, item in enumerate(value):
+            shape, *pose = (item,) if isinstance(item, Shape) else item
+            if not isinstance(shape, Shape) or len(pose) > 2:
+                raise TypeError
+            if isinstance(shape, Plane | TriangleMesh):
+                raise InvalidValueError(
+                    f"part {index} is a {type(shape).__name__}, which has no mass. "
+                    "Give it a collider of its own"
+                )
+            position, rotation = *pose, *(Vec3(), Quat())[len(pose) :]
+            position = OFFSET.check(position, f"the position of part {index}")
+            rotation = ROTATION.check(
+                Quat() if rotation is None else rotation, f"the rotation of part {index}"
+            )
+            if isinstance(shape, Compound):
+                parts += [Part(s, position + rotation * p, rotation * r) for s, p, r in shape.parts]
+            else:
+                parts.append(Part(shape, position, rotation))
+        if not parts:
+            raise InvalidValueError("it needs at least one part")
+        return tuple(parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Compound(BuiltShape):
+    """Several solids as one shape. Each part is `(shape, position, rotation)`, or the start of it.
+
+    >>> hammer = Compound([Capsule(0.02, 0.4), (Box((0.15, 0.06, 0.06)), (0, 0.2, 0))])
+    """
+
+    parts: Annotated[Sequence[Any], Parts()]
+    kind: ClassVar[int] = COMPOUND
+
+    @cached_property
+    def _digest(self) -> bytes:
+        digest = blake2b(digest_size=16)
+        for shape, position, rotation in self.parts:
+            digest.update(np.array([shape.kind, *shape._dimensions, *position, *rotation]).data)
+            digest.update(shape._digest if isinstance(shape, BuiltShape) else b"")
+        return digest.digest()
+
+
+SHAPES = (Sphere, Box, Capsule, Cylinder, Plane, ConvexHull, TriangleMesh, Compound)

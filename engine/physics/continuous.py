@@ -1,0 +1,129 @@
+"""Stops a fast body from ending a step beyond an obstacle.
+
+Speculative contacts stop it on the path that it had when the step began. This sweeps the path
+that it really took, which differs if it was hit or deflected on the way. Only a shrunken core is
+swept, so that sliding along a floor is not a hit. A body that is stopped keeps its velocity, and
+an ordinary contact takes over in the next step.
+"""
+
+from ..kernel.jit import inlined, kernel, routine
+from ..kernel.layout import copy
+from ..kernel.scene_graph import NOBODY
+from ..kernel.vec import NO_TURN, ONES, axes_of, compose, dot, length, turn
+from ..maths import Vec3
+from ..maths.shapes import SPHERE
+from .bodies import last_travel, pose_collider
+from .filters import may_meet
+from .geometry.distance import approach
+from .geometry.pieces import NEVER, first_hit, piece_count, pose_piece
+from .geometry.solid import Solid, inner_radius, pose
+from .geometry.walk import reaches
+from .index import begin_search, next_collider
+from .rotation import turned
+from .state import DYNAMIC, World
+
+_MOST_CHORDS = 16
+
+
+@kernel
+def stop_tunnelling(world: World) -> None:
+    for bullets in False, True:  # those last, so that they see where the others end up
+        for index in range(world.awake_count):
+            row = world.awake_rows[index]
+            body, motion = world.bodies[row], world.motions[row]
+            if body.kind != DYNAMIC or world.body_columns.ccd[row] != bullets:
+                continue
+            if bullets:
+                _sweep(world, row, True)
+            reach = length(motion.shift) + length(motion.turn) * body.outrigger
+            if world.tuning.sweeps.core * body.thinnest < reach < NEVER:
+                _sweep(world, row, False)
+
+
+@routine
+def _sweep(world: World, row: int, moving: bool) -> None:
+    """Against what moves, or against what does not."""
+    body, motion, tuning = world.bodies[row], world.motions[row], world.tuning.sweeps
+    arc, chords = length(motion.turn) if body.outrigger > tuning.core * body.thinnest else 0.0, 1
+    while arc > tuning.widest_turn * chords and chords < _MOST_CHORDS:
+        chords += 1
+    for chord in range(chords):
+        start, end = chord * 1.0 / chords, (chord + 1.0) / chords
+        time, obstacle, member = NEVER, NOBODY, body.first_collider
+        while member != NOBODY:
+            found, other = _sweep_collider(world, member, start, end, moving)
+            time, obstacle = (found, other) if found < time else (time, obstacle)
+            member = world.colliders[member].next_collider
+        if time < NEVER:
+            time = start + (end - start) * time
+            motion.shift = motion.shift * time + last_travel(world, obstacle) * (1.0 - time)
+            motion.turn *= time
+            return
+
+
+@inlined
+def _sweep_collider(
+    world: World, row: int, start: float, end: float, moving: bool
+) -> tuple[float, int]:
+    """Between two moments of the step. Everything is posed about the body's old centre of mass."""
+    collider, whole, piece = world.colliders[row], world.swept.whole, world.swept.piece
+    body, motion = world.bodies[collider.body], world.motions[collider.body]
+    so_far = turned(NO_TURN, motion.turn * start)
+    further = turned(NO_TURN, motion.turn * (end - start))
+    position, axes = (
+        turn(so_far, collider.position - body.position),
+        axes_of(compose(so_far, collider.rotation)),
+    )
+    pose(
+        whole,
+        collider.kind,
+        collider.dimensions,
+        world.collider_columns.shape_form[row],
+        position,
+        axes,
+    )
+
+    time, obstacle = NEVER, NOBODY
+    for index in range(0 if world.triggers[row] else piece_count(whole)):
+        pose_piece(whole, index, piece)
+        path = motion.shift * (end - start) + turn(further, piece.position) - piece.position
+        piece.position += motion.shift * start
+        begin_search(world, body.position + piece.position, path, ONES * piece.size)
+        while next_collider(world, 1.0):
+            other = world.search.found
+            holder = world.colliders[other].body
+            moves = world.awake[holder] != 0 or world.bodies[holder].kind == DYNAMIC
+            if moves != moving or world.triggers[other] or not may_meet(world, row, other):
+                continue
+            if not reaches(
+                world.search.walk, world.colliders[other].lower, world.colliders[other].upper
+            ):
+                continue  # a query may have grown its leaf, and must not change what happens
+            travel = last_travel(world, other)
+            pose_collider(world, other, body.position - travel * start, world.couple.a.whole)
+            found = _time_of_impact(world, piece, path - travel * (end - start))
+            if found < time or (found == time and other < obstacle):
+                time, obstacle = found, other
+    return time, obstacle
+
+
+@inlined
+def _time_of_impact(world: World, piece: Solid, path: Vec3) -> float:
+    couple, tuning = world.couple, world.tuning.sweeps
+    if length(path) < tuning.core * inner_radius(piece):
+        return NEVER
+    core = couple.b.whole
+    copy(core, piece)
+    core.half, core.radius = piece.half * tuning.core, piece.radius * tuning.core
+    meeting = first_hit(couple, path, 1.0, 0.0)
+    if meeting.time == 0.0:  # a long piece may be that far in without being on its way through
+        core.kind, core.radius = SPHERE, tuning.core * inner_radius(piece)
+        core.half = ONES * core.radius
+        meeting = first_hit(couple, path, 1.0, 0.0)
+    if meeting.time == NEVER:
+        return NEVER
+    pose_piece(couple.a.whole, meeting.piece, couple.a.piece)
+    time, gap = approach(
+        couple.a.piece, piece, path, meeting.time, tuning.stand_off, 0.5 * tuning.stand_off
+    )
+    return time if time > 0.0 or -dot(gap.normal, path) > 0.0 else meeting.time

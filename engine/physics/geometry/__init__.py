@@ -1,0 +1,5 @@
+"""Distances and rays between posed shapes. Nothing here knows of bodies or of the world.
+
+Every shape is one or more convex pieces. `solid.py` describes one piece, `pieces.py` finds those
+of two shapes that are near each other, and `distance.py` measures the gap between two.
+"""

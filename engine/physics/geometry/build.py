@@ -1,0 +1,122 @@
+"""Makes a shape's `Form`, once, when an entity first uses it."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernel.block import Block
+from ...kernel.jit import kernel
+from ...maths import Quat, Vec3
+from ...maths.built_shapes import BuiltShape, Compound, ConvexHull, Part, TriangleMesh
+from ...maths.polytope import Floats, Polytope
+from ...maths.shapes import BOX, CYLINDER, POLYTOPE
+from .. import tree
+from ..tree import Tree
+from .form import MOST_RIM_CORNERS, Face, Form, Piece
+
+shapes_by_serial: WeakValueDictionary[int, BuiltShape] = WeakValueDictionary()
+_serials = itertools.count(1)
+
+
+@kernel
+def build_tree(boxes: Tree, count: int) -> None:
+    tree.build(boxes, count)
+
+
+def form_of(shape: BuiltShape) -> Block:
+    """The shape keeps it alive."""
+    if "_form" not in vars(shape):
+        block = Block(Form)
+        if isinstance(shape, TriangleMesh):
+            lower, upper = _fill_triangles(block, shape._triangles)
+        else:
+            lower, upper = _fill_pieces(block, parts_of(shape))
+        _fill_tree(block, lower, upper)
+        block["serial"] = serial = next(_serials)
+        shapes_by_serial[serial], vars(shape)["_form"] = shape, block
+    return vars(shape)["_form"]
+
+
+def parts_of(shape: BuiltShape) -> list[Part]:
+    return list(shape.parts) if isinstance(shape, Compound) else [Part(shape, Vec3(), Quat())]
+
+
+def rows_of(rotation: Quat) -> Floats:
+    """The turned axes, so that `points @ rows_of(rotation)` turns points."""
+    return np.array([rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
+
+
+def _fill_triangles(block: Block, triangles: NDArray[np.float32]) -> tuple[Any, Any]:
+    block.bind("triangles", triangles)
+    block["closed"] = _is_closed(triangles)
+    block["radius"] = np.linalg.norm(triangles, axis=2).max()
+    return triangles.min(axis=1), triangles.max(axis=1)
+
+
+def _is_closed(triangles: NDArray[np.float32]) -> bool:
+    """Whether each edge is also run along backwards. Corners in one place count as one."""
+    places = (triangles + np.float32(0)).reshape(-1, 3).view("V12")  # the sum makes -0 into 0
+    starts = np.unique(places, return_inverse=True)[1].reshape(-1, 3).astype(np.int64)
+    ends = np.roll(starts, 1, axis=1)
+    return np.array_equal(np.sort(starts << 32 | ends, None), np.sort(ends << 32 | starts, None))
+
+
+def _fill_pieces(block: Block, parts: list[Part]) -> tuple[Any, Any]:
+    pieces, bounds, radius = np.zeros(len(parts), Piece.dtype), [], 0.0
+    tables: dict[str, list[Any]] = {"vertices": [], "faces": [], "rims": []}
+    for piece, (shape, position, rotation) in zip(pieces, parts, strict=True):
+        axes, half, centre = rows_of(rotation), np.array(shape._dimensions), np.array(position)
+        kind, rounding = shape.kind, 0.0
+        if isinstance(shape, ConvexHull):
+            core = _add_polytope(piece, shape._polytope, axes, tables)
+            kind, centre, axes = POLYTOPE, centre + shape._polytope.centroid @ axes, np.eye(3)
+        else:
+            rounding = 0.0 if kind in (BOX, CYLINDER) else half[0]
+            core = np.array([*itertools.product((-1, 1), repeat=3)]) * (half - rounding) @ axes
+        piece["kind"], piece["position"][:3], piece["half"][:3] = kind, centre, half
+        piece["axes"][:, :3] = axes
+        bounds.append((centre + core.min(axis=0) - rounding, centre + core.max(axis=0) + rounding))
+        radius = max(radius, np.linalg.norm(centre + core, axis=1).max() + rounding)
+    block["radius"] = radius
+    block.bind("pieces", pieces)
+    block.bind("faces", np.array(tables["faces"], Face.dtype))
+    for name in "vertices", "rims":
+        block.bind(name, np.array(tables[name], np.float32).reshape(-1, 3))
+    lower, upper = np.array(bounds).swapaxes(0, 1)
+    return lower, upper
+
+
+def _add_polytope(piece: Any, hull: Polytope, axes: Floats, tables: dict[str, list[Any]]) -> Floats:
+    vertices, faces, rims = tables["vertices"], tables["faces"], tables["rims"]
+    piece["first_vertex"], piece["first_face"] = len(vertices), len(faces)
+    vertices.extend(hull.vertices @ axes)
+    offsets = [(face @ normal).max() for face, normal in zip(hull.faces, hull.normals, strict=True)]
+    for face, normal, offset in zip(hull.faces, hull.normals @ axes, offsets, strict=True):
+        count = min(len(face), MOST_RIM_CORNERS)
+        faces.append(((*normal, 0), offset, len(rims), len(rims) + count))
+        rims.extend(face[np.arange(count) * len(face) // count] @ axes)
+    piece["end_vertex"], piece["end_face"] = len(vertices), len(faces)
+    piece["inner"], piece["outer"] = min(offsets), np.linalg.norm(hull.vertices, axis=1).max()
+    spread = axes.T @ hull.spread @ axes
+    piece["spread"][:, :3] = spread.diagonal(), (spread[1, 2], spread[2, 0], spread[0, 1])
+    piece["volume"] = hull.volume
+    return hull.vertices @ axes
+
+
+def _fill_tree(block: Block, lower: Any, upper: Any) -> None:
+    count, boxes = len(lower), Block(Tree)
+    for name in "nodes", "places", "entries":
+        boxes.reserve(name, count + 1)
+    entries = boxes.tables["entries"][:count]
+    entries["lower"][:, :3], entries["upper"][:, :3] = lower, upper
+    entries["item"] = np.arange(1, count + 1)
+    build_tree(boxes.address, count)
+    block.reserve("nodes", int(boxes["node_count"]))
+    block.load("nodes", boxes.tables["nodes"][: boxes["node_count"]].tobytes())
+    lower, upper = lower.min(axis=0), upper.max(axis=0)
+    block["centre"], block["half"] = (lower + upper) / 2, (upper - lower) / 2

@@ -1,0 +1,36 @@
+"""What physics needs of the game around it. It knows nothing else of entities or events."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Protocol
+
+from ..kernel.block import Block
+
+Departed = Mapping[int, Collection[type]]  # the classes of the components of deleted entities
+
+
+class Host(Protocol):
+    def connect(self, block: Block) -> int:
+        """Point the world at the present columns; return their length, or 0 if none is needed."""
+        ...
+
+    def take_changes(self) -> bool:
+        """Whether any row may have changed since the last call."""
+        ...
+
+    def moved(self, changed_rows: bool) -> None:
+        """A kernel has moved bodies, and perhaps changed rows in the way that a game would."""
+
+    def row_of(self, entity: int) -> int | None:
+        """`NOBODY` if it has no row, and `None` if there is no such entity."""
+        ...
+
+    def collider_of(self, entity: int) -> Any: ...
+
+    def bodies_of(self, joint: int) -> tuple[int, int | None]: ...
+
+    def refilter(self, entity: int) -> None:
+        """Have its colliders, and those of its descendants, look again at what they may meet."""
+
+    def listens(self, name: str) -> bool: ...
+
+    def emit(self, name: str, event: Any, departed: Departed) -> None: ...

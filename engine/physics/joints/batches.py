@@ -1,0 +1,216 @@
+"""Deals the joints that are awake into batches, and afterwards stores what came of them."""
+
+from math import pi
+
+from ...kernel.jit import inlined, kernel, routine
+from ...kernel.lanes import LANES, lane, lane_bits, lowest_bit, select, widened
+from ...kernel.lists import collect
+from ...kernel.scene_graph import NOBODY
+from ...kernel.vec import (
+    AXES,
+    ZERO,
+    Mat3,
+    compose,
+    cross,
+    length,
+    perpendicular,
+    turn,
+    undone,
+    unit,
+)
+from ...maths import Vec3
+from ..columns import AS_IT_STARTS, BALL_SOCKET, HINGE, UNLIMITED, WELD
+from ..rotation import turn_of
+from ..solver.batch import COLOURS
+from ..solver.pair import Pair
+from ..state import DONE, DYNAMIC, OUT_OF_ROOM, World
+from .jacobian import update_rows
+from .links import snap
+from .solve import apply_changes
+from .state import End, JointBatch, Side
+
+_KINDS = 8  # slots for each colour
+_DEGREES = 180.0 / pi
+_NO_ARM = 1e-4  # m; an anchor this near to a body's centre gives no direction
+
+
+@kernel
+def prepare_joints(world: World) -> int:
+    """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
+    world.joint_count = world.joint_batch_count = 0
+    for index in range(collect(world.holding, world.graph.row_count, world.joint_rows)):
+        row = world.joint_rows[index]
+        a, b = world.joints[row].ends[0].body, world.joints[row].ends[1].body
+        if not world.joint_columns.started[row]:
+            _start(world, row)
+        if a != b and (_is_free(world, a) or _is_free(world, b)):
+            world.joint_rows[world.joint_count] = row
+            world.joint_count += 1
+    if not _deal(world):
+        return OUT_OF_ROOM
+    for index in range(world.joint_batch_count):
+        _fill(world, world.joint_batches[index])
+    for index in range(world.joint_batch_count):  # only now, because rows read these as movement
+        batch = world.joint_batches[index]
+        a, b = world.motions[batch.a.bodies], world.motions[batch.b.bodies]
+        a.shift, a.turn, b.shift, b.turn = apply_changes(
+            batch, Pair(a.shift, a.turn, b.shift, b.turn)
+        )
+    return DONE
+
+
+@inlined
+def _is_free(world: World, body: int) -> bool:
+    return world.bodies[body].kind == DYNAMIC and world.awake[body] != 0
+
+
+@inlined
+def _start(world: World, row: int) -> None:
+    """Its zero is the pose of its first step, so that it makes no odds when the bodies were put."""
+    columns, a, b = world.joint_columns, world.joints[row].ends[0], world.joints[row].ends[1]
+    frame_a = compose(world.bodies[a.body].rotation, a.frame)
+    frame_b = compose(world.bodies[b.body].rotation, b.frame)
+    columns.start_rotation[row] = compose(undone(frame_b), frame_a)
+    columns.start_length[row] = length(_anchor_of(world, a) - _anchor_of(world, b))
+    columns.started[row] = True
+
+
+@inlined
+def _anchor_of(world: World, end: End) -> Vec3:
+    return world.bodies[end.body].position + turn(world.bodies[end.body].rotation, end.anchor)
+
+
+@inlined
+def _deal(world: World) -> bool:
+    """A batch holds one kind and one colour. A joint that finds no colour has one to itself."""
+    for index in range(world.awake_count):
+        world.bodies[world.awake_rows[index]].colours = 0
+    for slot in range(len(world.slots)):
+        world.slots[slot] = 0
+    batches = 0
+    for index in range(world.joint_count):
+        joint = world.joints[world.joint_rows[index]]
+        a, b = world.bodies[joint.ends[0].body], world.bodies[joint.ends[1].body]
+        joint.colour = colour = lowest_bit(~(a.colours | b.colours))
+        if colour < COLOURS:
+            a.colours |= (a.kind == DYNAMIC) << colour
+            b.colours |= (b.kind == DYNAMIC) << colour
+            world.slots[colour * _KINDS + joint.kind] += 1
+    for slot in range(len(world.slots)):  # from its size to the place of its first joint
+        size, world.slots[slot] = world.slots[slot], batches * LANES
+        batches += (size + LANES - 1) // LANES
+
+    for index in range(world.joint_count):
+        row = world.joint_rows[index]
+        joint, place = world.joints[row], batches * LANES
+        if joint.colour < COLOURS:
+            place = world.slots[joint.colour * _KINDS + joint.kind]
+            world.slots[joint.colour * _KINDS + joint.kind] += 1
+        else:
+            batches += 1
+        if batches > len(world.joint_batches):
+            return False
+        _seat(world, row, world.joint_batches[place // LANES], place % LANES)
+    world.joint_batch_count = batches
+    return True
+
+
+@inlined
+def _seat(world: World, row: int, batch: JointBatch, index: int) -> None:
+    joint, columns = world.joints[row], world.joint_columns
+    for spare in range(LANES if index == 0 else 0):
+        batch.joints[spare] = batch.a.bodies[spare] = batch.b.bodies[spare] = NOBODY
+    batch.joints[index], batch.kind, batch.size = row, joint.kind, index + 1
+    batch.a.bodies[index], batch.b.bodies[index] = joint.ends[0].body, joint.ends[1].body
+    if columns.motor_speed[row] != 0.0 and columns.motor_strength[row] > 0.0:  # however slowly
+        world.bodies[joint.ends[0].body].rest_time = world.bodies[joint.ends[1].body].rest_time = (
+            0.0
+        )
+
+
+@routine
+def _fill(world: World, batch: JointBatch) -> None:
+    columns, rows, joint = world.joint_columns, batch.joints, world.joints[batch.joints]
+    position_a, position_b = (
+        _fill_side(world, batch.a, joint.ends[0]),
+        _fill_side(world, batch.b, joint.ends[1]),
+    )
+    batch.apart, batch.b.frame = (
+        position_a - position_b,
+        compose(batch.b.frame, columns.start_rotation[rows]),
+    )
+    batch.pushed = batch.total = widened(ZERO)
+    batch.whole, batch.budget = 1.0, columns.break_force[rows] * world.dt
+    batch.angle = columns.angle_deg[rows] / _DEGREES
+    batch.motor_speed = columns.motor_speed[rows]
+    batch.motor_impulse = columns.motor_strength[rows] * (world.dt / world.substeps)
+    batch.stiffness, batch.damping = columns.stiffness[rows], columns.damping[rows]
+
+    low, high, swing = columns.low[rows], columns.high[rows], columns.swing[rows]
+    if batch.kind == BALL_SOCKET:
+        batch.lock_count, batch.row_count = 3, 5 if lane_bits(min(swing, high) < UNLIMITED) else 3
+        batch.rows[3].low, batch.rows[3].high = -UNLIMITED, swing
+    elif batch.kind >= HINGE:
+        batch.lock_count, batch.row_count = 6 if batch.kind == WELD else 5, 6
+    else:
+        batch.lock_count, batch.row_count = 0, 1
+        start = columns.start_length[rows]
+        low, high = (
+            select(low == AS_IT_STARTS, start, low),
+            select(high == AS_IT_STARTS, start, high),
+        )
+    if batch.row_count > batch.lock_count:
+        batch.rows[batch.row_count - 1].low, batch.rows[batch.row_count - 1].high = low, high
+        axis = _axis(batch, columns.axis[rows])
+        batch.axes = Mat3(axis, perpendicular(axis), cross(axis, perpendicular(axis)))
+    update_rows(world, batch)
+    for index in range(batch.row_count):
+        row = batch.rows[index]
+        row.impulse = row.change = joint.impulses[index] * world.tuning.joints.memory
+
+
+@routine
+def _fill_side(world: World, side: Side, end: End) -> Vec3:
+    body = world.bodies[side.bodies]
+    side.inverse_mass, side.own_inverse_inertia = body.inverse_mass, body.own_inverse_inertia
+    side.anchor, side.frame, side.rotation = end.anchor, end.frame, body.rotation
+    side.turn = side.spun = widened(ZERO)
+    return body.position
+
+
+@inlined
+def _axis(batch: JointBatch, given: Vec3) -> Vec3:
+    """Without one, the line from the anchor through a's centre of mass, or else through b's."""
+    through_a = turn(undone(batch.a.frame), -batch.a.anchor)
+    through_b = turn(undone(batch.b.frame), -batch.b.anchor)
+    b_gives_one = (length(through_b) > _NO_ARM) & (batch.b.inverse_mass > 0.0)
+    found = select(length(through_a) > _NO_ARM, through_a, select(b_gives_one, through_b, AXES.y))
+    return unit(select(length(given) > 0.0, given, found))
+
+
+@routine
+def store_joints(world: World, batch: JointBatch) -> None:
+    for index in range(batch.row_count):
+        impulse = batch.rows[index].impulse
+        world.joints[batch.joints].impulses[index] = select(abs(impulse) < UNLIMITED, impulse, 0.0)
+    _store_turn(world, batch.a)
+    _store_turn(world, batch.b)
+    columns = world.joint_columns
+    force = select(length(batch.total) < UNLIMITED, batch.total / world.dt, ZERO)
+    for index in range(batch.size):
+        row = batch.joints[index]
+        columns.force[row] = lane(force, index)
+        if abs(lane(batch.angle, index)) < UNLIMITED:
+            columns.angle_deg[row] = lane(batch.angle, index) * _DEGREES
+        if lane(batch.whole, index) == 0.0:
+            snap(world, row)
+            world.snapped[world.snapped_count] = world.entities[row]
+            world.snapped_count += 1
+
+
+@routine
+def _store_turn(world: World, side: Side) -> None:
+    """Turns about different axes do not add up, so the body takes the joint's rotation."""
+    motion = world.motions[side.bodies]
+    turn = turn_of(compose(side.rotation, undone(world.bodies[side.bodies].rotation)))
+    motion.turn = select(side.inverse_mass > 0.0, turn, motion.turn)

@@ -1,0 +1,77 @@
+"""The tables of a `World`: how long each has to be, and which of them a snapshot holds."""
+
+from typing import Any
+
+from ..kernel.block import Block
+from ..kernel.lanes import LANES
+from .geometry.walk import DEEPEST_STACK
+from .state import World
+
+_TREES = ("static_tree", "moving_tree")
+_SAVED_PER_ROW = (
+    *("bodies", "awake", "colliders", "displaced", "unindexed", "planes", "triggers"),
+    *("joints", "holding", "first_link", "anchored", "characters"),
+)
+_PER_ROW = (
+    *_SAVED_PER_ROW,
+    *("pending", "awake_rows", "rows", "plane_rows", "hits", "motions", "drives"),
+    *("joint_rows", "snapped", "query.hits"),
+    *(f"{tree}.{table}" for tree in _TREES for table in ("nodes", "places", "entries", "stack")),
+)
+_SAVED_PER_CONTACT = ("contacts", "used", "active", "parted")
+_PER_CONTACT = (*_SAVED_PER_CONTACT, "listed", "outdated", "touching", "uncoloured", "collisions")
+_PER_CROSSING = ("inside", "sensed", "crossings")
+_FIRST = 256  # items; a multiple of eight, because flags are read in eights
+
+
+class Memory(Block):
+    """Tables only ever grow, so a step allocates nothing once they are long enough."""
+
+    def __init__(self) -> None:
+        super().__init__(World)
+        self.rows, self.hit_bytes = 0, memoryview(b"")
+        self._reserve(_PER_CONTACT, _FIRST)
+        self._reserve(("edges",), 2 * _FIRST)
+        self._reserve((*_PER_CROSSING, "sightings", "query.ignored"), _FIRST)
+        self._reserve(("batches", "joint_batches"), _FIRST // LANES)
+        self._reserve(("couple.a.walk.stack", "couple.b.walk.stack"), DEEPEST_STACK)
+
+    def reserve_rows(self, rows: int) -> None:
+        if rows > self.rows:
+            self.rows = rows
+            self._reserve(_PER_ROW, rows)
+            self.reserve("search.walk.stack", rows + LANES)
+            self.hit_bytes = self.tables["query.hits"].view("u1").data
+
+    def double(self, *names: str) -> None:
+        self._reserve(names, 2 * len(self.tables[names[0]]))
+
+    def double_contacts(self) -> None:
+        self.double(*_PER_CONTACT)
+        self.double("edges")
+
+    def double_crossings(self) -> None:
+        self.double(*_PER_CROSSING)
+
+    def capture(self) -> dict[str, Any]:
+        names = (*_SAVED_PER_CONTACT, "edges", "inside", *(_SAVED_PER_ROW if self.rows else ()))
+        return {
+            "counts": self["counts"].item(),
+            "sizes": (self.rows, len(self.tables["contacts"]), len(self.tables["inside"])),
+            "tables": {name: self.save(name) for name in names},
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        rows, contacts, crossings = state["sizes"]
+        self["counts"] = state["counts"]
+        self.reserve_rows(rows)
+        self._reserve(_PER_CONTACT, contacts)
+        self._reserve(_PER_CROSSING, crossings)
+        for name in (*_SAVED_PER_CONTACT, "edges", "inside", *(_PER_ROW if self.rows else ())):
+            self.load(name, state["tables"].get(name, b""))
+        for tree in _TREES:  # they are built again when next needed
+            self[f"{tree}.node_count"] = 0
+
+    def _reserve(self, names: tuple[str, ...], length: int) -> None:
+        for name in names:
+            self.reserve(name, length)

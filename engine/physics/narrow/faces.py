@@ -1,0 +1,169 @@
+"""Where two convex solids touch, given the normal: one face clipped to another."""
+
+from ...kernel.jit import inlined, routine
+from ...kernel.layout import Array
+from ...kernel.vec import AXES, cross, dot, largest_axis, length, rotate, sign, unit, unrotate
+from ...maths import Vec3
+from ...maths.shapes import BOX, CYLINDER, PLANE, POLYTOPE, SPHERE, TRIANGLE
+from ..geometry.distance import Gap, gap_along
+from ..geometry.solid import Solid, extent, face_towards, outward
+from .manifold import Manifold, Sighting, add_spot, clip
+from .plane import face_against
+
+_EDGE_ON = 0.2  # cosine below which a face is too steep to measure gaps to
+_PARALLEL = 0.05  # sine below which two lines lie along each other
+_LEVEL = (
+    1e-3  # sine below which a cylinder's cap has no lowest point, so that its points hold still
+)
+_TOLERANCE = 0.002  # of the smaller solid's size
+_CAP_CORNERS = 8
+_DIAGONAL = 0.5**0.5
+
+
+@routine
+def steady_normal(a: Solid, b: Solid, gap: Gap, path: Vec3, flush: float) -> Vec3:
+    """A face's normal, where one separates the two about as well as the one that was found.
+
+    That keeps a resting face exactly flat. And a flat-bottomed body that has sunk a hair's breadth
+    into the floor rides up the next ramp or tile, where it would have hit the edge at its foot.
+    """
+    normal = gap.normal
+    if a.kind == PLANE or b.kind == SPHERE:
+        return normal
+    tolerance = min(_TOLERANCE * min(a.size, b.size), 0.25 * flush)
+    for face in -face_towards(b, -gap.normal)[0], face_towards(a, gap.normal)[0]:
+        if dot(face, gap.normal) < 1.0 and gap_along(a, b, face) >= gap.width - tolerance:
+            normal = face
+    if b.radius > 0.0 or dot(normal, path) >= 0.0:
+        return normal
+    flush = min(flush, 0.05 * b.size)
+    for index in range(_face_count(a)):
+        face, offset = _face(a, index, b.position)
+        on_face = abs(dot(face, gap.point - gap.normal * gap.width) - offset) < flush
+        if on_face and dot(face, path) > dot(normal, path) + _LEVEL * length(path):
+            once_touching = gap_along(a, b, face) - gap.width * dot(face, gap.normal)
+            normal = face if once_touching > -flush else normal
+    return normal
+
+
+@inlined
+def _face_count(solid: Solid) -> int:
+    if solid.kind == POLYTOPE:
+        piece = solid.form.pieces[solid.index]
+        return piece.end_face - piece.first_face
+    return 3 if solid.kind == BOX else 1 if solid.kind in (TRIANGLE, CYLINDER) else 0
+
+
+@inlined
+def _face(solid: Solid, index: int, towards: Vec3) -> tuple[Vec3, float]:
+    """A flat face's normal and offset. Of two opposite faces, the one on the side of a point."""
+    if solid.kind == POLYTOPE:
+        face = solid.form.faces[solid.form.pieces[solid.index].first_face + index]
+        slope = face.normal / solid.half
+        normal, offset = rotate(solid.axes, unit(slope)), face.offset / length(slope)
+    else:
+        axis = index if solid.kind == BOX else 1 if solid.kind == CYLINDER else 2
+        normal = solid.axes[axis] * sign(dot(solid.axes[axis], towards - solid.position))
+        offset = 0.0 if solid.kind == TRIANGLE else solid.half[axis]
+    return normal, offset + dot(normal, solid.position)
+
+
+@routine
+def curvature(solid: Solid, direction: Vec3) -> float:
+    """The radius on which it rolls where it faces that way, or zero."""
+    rolls = solid.kind == CYLINDER and face_towards(solid, direction)[1] < 0
+    return solid.half.x if rolls else solid.radius
+
+
+@routine
+def add_touching_spots(manifold: Manifold, a: Solid, b: Solid, sighting: Sighting) -> None:
+    """b has been moved by the sighting's lead."""
+    normal, radii, first = sighting.normal, a.radius + b.radius, manifold.count
+    tolerance = _TOLERANCE * min(a.size, b.size)
+    count_a, face_a = _outline(a, normal, manifold.rim)
+    count, face, height = _outline(b, -normal, manifold.polygon)[0], face_a, extent(a, normal)
+    side = 1.0  # -1 if the polygon is a's, so that its points have to be carried over to b
+    if a.kind != PLANE:
+        if count > 2 and count_a == 2:  # a's line is clipped to b's face
+            line = manifold.rim[0], manifold.rim[1]
+            count_a, face = _outline(b, -normal, manifold.rim)
+            count, (manifold.polygon[0], manifold.polygon[1]), side = 2, line, -1.0
+        count = _clip_to_rim(manifold, count, count_a, face, normal * side, tolerance)
+        height = dot(face, manifold.rim[0])
+
+    to_core, deepest = normal * (curvature(b, -normal) - b.radius), 1e30
+    for index in range(count):
+        point = manifold.polygon[index]
+        apart = (dot(face, point) - height) / abs(dot(face, normal))
+        point += normal * (apart if side < 0.0 else 0.0)
+        add_spot(manifold, point + to_core, apart - radii, sighting.margin)
+        deepest = min(deepest, apart - radii)
+    if manifold.count == first or deepest > sighting.gap + tolerance:
+        point = sighting.point
+        gap = dot(normal, point) - b.radius - extent(a, normal)
+        add_spot(manifold, point + to_core, gap, sighting.margin)
+
+
+@inlined
+def _clip_to_rim(
+    manifold: Manifold, count: int, corners: int, face: Vec3, normal: Vec3, tolerance: float
+) -> int:
+    """Keep what of the polygon lies over the rim, seen along the normal."""
+    polygon, clipped, rim = manifold.polygon, manifold.clipped, manifold.rim
+    if min(count, corners) < 2 or dot(face, normal) < _EDGE_ON:
+        return 0
+    along = unit(rim[1] - rim[0])
+    if corners == 2 and abs(dot(cross(along, unit(polygon[1] - polygon[0])), normal)) > _PARALLEL:
+        return 0
+    winding = sign(dot(cross(along, rim[corners - 1] - rim[0]), normal))
+    for index in range(corners):
+        edge = rim[(index + 1) % corners] - rim[index]
+        out = unit(-edge if corners == 2 else cross(edge, normal) * winding)
+        count = clip(polygon, count, clipped, out, dot(out, rim[index]) + 0.1 * tolerance)
+        for each in range(count):
+            polygon[each] = clipped[each]
+    return count
+
+
+@routine
+def _outline(solid: Solid, direction: Vec3, corners: Array[Vec3]) -> tuple[int, Vec3]:
+    """The face, line or point of its core that faces that way: its corners' count, and a normal."""
+    centre, axes, half = solid.position, solid.axes, solid.half
+    normal, number = face_towards(solid, direction)
+    if solid.kind in (PLANE, SPHERE):
+        corners[0] = centre
+        return 1, direction
+    if solid.kind == BOX:
+        middle, u, v = face_against(axes, half, -normal)
+        middle += centre
+        corners[0], corners[1] = middle + u + v, middle - u + v
+        corners[2], corners[3] = middle - u - v, middle + u - v
+        return 4, normal
+    if solid.kind == POLYTOPE:
+        face = solid.form.faces[number]
+        for index in range(face.first_corner, face.end_corner):
+            corners[index - face.first_corner] = centre + rotate(
+                axes, solid.form.rims[index] * half
+            )
+        return face.end_corner - face.first_corner, normal
+    if solid.kind == TRIANGLE:
+        last = largest_axis(unrotate(solid.corners, -direction))
+        for index in range(3):
+            corners[index] = centre + solid.corners[(last + 1 + index) % 3]
+        if dot(normal, direction) >= _EDGE_ON:
+            return 3, normal
+    else:
+        own = unrotate(axes, direction)
+        if number >= 0:  # a cap, starting from its foremost point
+            u = rotate(
+                axes, outward(own) if own.x * own.x + own.z * own.z > _LEVEL * _LEVEL else AXES.x
+            )
+            for index in range(_CAP_CORNERS):
+                corners[index] = centre + normal * half.y + u * half.x
+                u = (u + cross(normal, u)) * _DIAGONAL
+            return _CAP_CORNERS, normal
+        centre += rotate(axes, outward(own)) * (half.x - solid.radius)
+        arm = axes.y * (half.y - solid.radius)
+        corners[0], corners[1] = centre - arm, centre + arm
+    along = unit(corners[1] - corners[0])
+    return 2, unit(direction - along * dot(along, direction))

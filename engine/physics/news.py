@@ -1,0 +1,136 @@
+"""Turns what a step has to tell into events, but only those that somebody listens to."""
+
+from collections import ChainMap, deque
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from ..kernel.vec import ZERO
+from ..maths import Vec3
+from .collisions import CHANGES, EVERYTHING, NOTHING
+from .host import Host
+from .memory import Memory
+
+JOINT_BROKEN = "physics:joint-broken"
+_MOMENTS = ("exit", "enter", "stay")
+COLLISION_EXIT, COLLISION_ENTER, COLLISION_STAY = (f"physics:collision-{m}" for m in _MOMENTS)
+TRIGGER_EXIT, TRIGGER_ENTER, TRIGGER_STAY = (f"physics:trigger-{m}" for m in _MOMENTS)
+
+
+class CollisionEvent(NamedTuple):
+    a: int
+    b: int
+    point: Vec3 = ZERO  # the last three are zero in an exit
+    normal: Vec3 = ZERO  # from a to b
+    impulse: float = 0.0  # N s
+
+
+class TriggerEvent(NamedTuple):
+    a: int  # the trigger
+    b: int
+
+
+class JointEvent(NamedTuple):
+    joint: int
+    a: int
+    b: int | None
+
+
+class News:
+    """Events wait in a queue, so that a handler which raises or restores a snapshot loses none."""
+
+    def __init__(self, host: Host, memory: Memory) -> None:
+        self._host, self._memory = host, memory
+        self.queue: deque[tuple[str, Any]] = deque()
+        # Those deleted since the last step, and in the step before: their exits are on the way.
+        self._departed: dict[int, Collection[type]] = {}
+        self._departing: dict[int, Collection[type]] = {}
+
+    def depart(self, entity: int, classes: Collection[type]) -> None:
+        self._departed.setdefault(entity, tuple(classes))
+
+    def begin_step(self) -> int:
+        """Returns how much is wanted of collisions."""
+        if (self._departed or self._departing) and not self.queue:
+            self._departing, self._departed = self._departed, {}
+        listens = self._host.listens
+        if listens(COLLISION_STAY):
+            return EVERYTHING
+        return CHANGES if listens(COLLISION_ENTER) or listens(COLLISION_EXIT) else NOTHING
+
+    def add_broken_joints(self) -> None:
+        if self._host.listens(JOINT_BROKEN):
+            for joint in sorted(self._written("snapped", "snapped_count").tolist()):
+                self.queue.append((JOINT_BROKEN, JointEvent(joint, *self._host.bodies_of(joint))))
+
+    def add_collisions(self) -> None:
+        """A pair whose contact was made anew, as when a collider is resized, has never parted."""
+        found = self._written("collisions", "collision_count")
+        found = found[found["pair"].argsort()]
+        parted = set(self._written("parted", "parted_count").tolist())
+        unbroken = {key for key in parted.intersection(found["pair"].tolist()) if self._lives(key)}
+        if self._host.listens(COLLISION_EXIT):
+            exits = (CollisionEvent(*_entities(key)) for key in sorted(parted - unbroken))
+            self.queue.extend((COLLISION_EXIT, event) for event in exits)
+        is_new = found["is_new"].copy()
+        is_new[found["pair"].searchsorted(sorted(unbroken))] = False
+        for name, chosen in (COLLISION_ENTER, is_new), (COLLISION_STAY, ~is_new):
+            if self._host.listens(name):
+                self.queue.extend((name, event) for event in _collisions(found[chosen]))
+
+    def add_crossings(self) -> None:
+        wanted = {*filter(self._host.listens, (TRIGGER_EXIT, TRIGGER_ENTER, TRIGGER_STAY))}
+        if not wanted:
+            return
+        found = self._written("crossings", "crossing_count")
+        if not (TRIGGER_STAY in wanted or self._departing):
+            found = found[~(found["was_inside"] & found["is_inside"])]
+        exits, enters, stays, passes = [], [], [], []
+        for key, was_inside, is_inside in found.tolist():
+            if was_inside and is_inside and self._lives(key):
+                stays.append(key)
+                continue
+            if was_inside:
+                exits.append(key)
+            if is_inside or not was_inside:
+                enters.append(key)
+            if not (is_inside or was_inside):
+                passes.append(key)
+        for name, keys in (
+            (TRIGGER_EXIT, exits),
+            (TRIGGER_ENTER, enters),
+            (TRIGGER_STAY, stays),
+            (TRIGGER_EXIT, passes),
+        ):
+            if name in wanted:
+                self.queue.extend((name, TriggerEvent(*_entities(key))) for key in keys)
+
+    def deliver(self) -> None:
+        departed = ChainMap(self._departed, self._departing)
+        while self.queue:
+            self._host.emit(*self.queue.popleft(), departed)
+
+    def capture(self) -> Any:
+        return tuple(self.queue), dict(self._departed), dict(self._departing)
+
+    def restore(self, state: Any) -> None:
+        self.queue, self._departed, self._departing = deque(state[0]), *map(dict, state[1:])
+
+    def _written(self, table: str, count: str) -> Any:
+        return self._memory.tables[table][: self._memory[count]]
+
+    def _lives(self, key: int) -> bool:
+        """False if these are new entities with old ids, as after `esper.clear_database`."""
+        return self._departing.keys().isdisjoint(_entities(key))
+
+
+def _entities(key: int) -> tuple[int, int]:
+    """The inverse of `pair_key`."""
+    return divmod(key, 1 << 32)
+
+
+def _collisions(found: Any) -> Iterator[CollisionEvent]:
+    points, normals = (map(Vec3._make, found[name][:, :3].tolist()) for name in ("point", "normal"))
+    for key, point, normal, impulse in zip(
+        found["pair"].tolist(), points, normals, found["impulse"].tolist(), strict=True
+    ):
+        yield CollisionEvent(*_entities(key), point, normal, impulse)

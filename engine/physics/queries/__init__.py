@@ -1,0 +1,1 @@
+"""Questions about the world as it is now. `asking.py` is the Python side; the rest are kernels."""

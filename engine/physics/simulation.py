@@ -1,0 +1,185 @@
+"""The order of a step: one kernel for each part of it."""
+
+from collections.abc import Collection
+from dataclasses import astuple
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from ..kernel.jit import Kernel, precompile
+from .broad import find_pairs
+from .changes import ANY_CHARACTERS, ANY_JOINTS, ANY_TRIGGERS, absorb_changes, wake_all
+from .character.move import FOLLOW, WALK, move_characters
+from .continuous import stop_tunnelling
+from .geometry.build import build_tree
+from .host import Host
+from .index import refresh_index
+from .integrate import BODIES_MOVED, HAS_NEWS, POSES_TO_ABSORB, finish_step
+from .joints.batches import prepare_joints
+from .memory import Memory
+from .narrow.patches import update_patches
+from .narrow.touching import list_touching
+from .narrow.update import update_contacts
+from .news import News
+from .queries.probes import probe
+from .queries.rays import cast_rays
+from .settings import PhysicsSettings, Tuning
+from .solver.prepare import prepare_contacts
+from .solver.step import solve
+from .state import OUT_OF_ROOM
+from .triggers import sense_triggers
+
+# The slowest to compile come first, so that the workers finish together.
+KERNELS: tuple[Kernel, ...] = (
+    update_patches,
+    solve,
+    move_characters,
+    update_contacts,
+    absorb_changes,
+    prepare_joints,
+    find_pairs,
+    probe,
+    stop_tunnelling,
+    prepare_contacts,
+    finish_step,
+    sense_triggers,
+    list_touching,
+    cast_rays,
+    refresh_index,
+    build_tree,
+    wake_all,
+)
+
+
+class Simulation:
+    def __init__(self, host: Host, settings: PhysicsSettings, dt: float, tuning: Tuning) -> None:
+        self.host, self.memory = host, Memory()
+        self._news = News(host, self.memory)
+        self._ignored: dict[int, set[int]] = {}  # each pair is there both ways round
+        self._features = 0  # what `absorb_changes` last found in the world
+        self._is_indexed = self._has_sensed = self._ignored_changed = False
+        memory = self.memory
+        memory["tuning"], memory["gravity"] = astuple(tuning), settings.gravity
+        memory["dt"], memory["substeps"] = dt, ceil(round(settings.substep_hz * dt, 6))
+        memory["max_speed"] = settings.max_speed
+        memory["max_angular_speed"] = settings.max_angular_speed
+        memory["may_sleep"] = settings.sleep
+
+    def step(self) -> None:
+        if not self.absorb():
+            return
+        detail = self._news.begin_step()
+        self._find_contacts()
+        self._solve()
+        outcome, self._is_indexed = finish_step(self.memory.address, detail), False
+        if outcome & BODIES_MOVED:
+            self.host.moved(bool(outcome & POSES_TO_ABSORB))
+        if outcome & HAS_NEWS:
+            self._news.add_broken_joints()
+            if detail:
+                self._news.add_collisions()
+        if self._features & ANY_CHARACTERS:
+            self._move_characters(FOLLOW)
+        if self._features & ANY_TRIGGERS or self._has_sensed:
+            self._sense_triggers()
+        if self._news.queue:
+            self._news.deliver()
+
+    def walk_characters(self) -> None:
+        if self.absorb() and self._features & ANY_CHARACTERS:
+            self._move_characters(WALK)
+
+    def absorb(self) -> bool:
+        """Take in the game's changes. False if it has never had anything to simulate."""
+        memory = self.memory
+        if not (rows := self.host.connect(memory)):
+            return False
+        if rows > memory.rows:
+            precompile(KERNELS)  # side by side, and not each as it is first called
+            memory.reserve_rows(rows)
+        if self._ignored_changed:
+            keys = [a << 32 | b for a, others in self._ignored.items() for b in others if a < b]
+            memory.bind("ignored", np.sort(np.array(keys, np.int64)))
+            self._ignored_changed = False
+        if self.host.take_changes():
+            self._features, self._is_indexed = absorb_changes(memory.address), False
+        return True
+
+    def index(self) -> bool:
+        """Like `absorb`, and make the trees fit for queries."""
+        if not self.absorb():
+            return False
+        if not self._is_indexed:
+            refresh_index(self.memory.address)
+            self._is_indexed = True
+        return True
+
+    def wake_all(self) -> None:
+        if self.memory.rows and self.absorb():
+            wake_all(self.memory.address)
+
+    def ignore_pair(self, a: int, b: int, ignore: bool) -> None:
+        if ignore != (b in self._ignored.get(a, ())):
+            for one, other in (a, b), (b, a):
+                self._ignored.setdefault(one, set()).symmetric_difference_update({other})
+                self.host.refilter(one)
+            self._ignored_changed = True
+
+    def forget(self, entity: int, classes: Collection[type]) -> None:
+        """An entity with components of these classes is about to go."""
+        if self.memory.rows:
+            self._news.depart(entity, classes)
+        for other in self._ignored.pop(entity, ()):
+            self._ignored[other].remove(entity)
+            self._ignored_changed = True
+
+    def ignored_pairs(self) -> list[tuple[int, int]]:
+        return sorted((a, b) for a, others in self._ignored.items() for b in others)
+
+    def capture(self) -> Any:
+        return self.memory.capture(), self._news.capture(), self.ignored_pairs()
+
+    def restore(self, state: Any) -> None:
+        memory, news, pairs = state
+        self.memory.restore(memory)
+        self._news.restore(news)
+        self._ignored = {}
+        for a, b in pairs:
+            self._ignored.setdefault(a, set()).add(b)
+        self._is_indexed, self._ignored_changed = False, True
+        self._has_sensed = bool(self.memory["counts.inside"])
+
+    def _find_contacts(self) -> None:
+        memory, address = self.memory, self.memory.address
+        while find_pairs(address) == OUT_OF_ROOM:
+            memory.double_contacts()
+        if update_contacts(address):
+            while lack := update_patches(address):
+                if lack == OUT_OF_ROOM:
+                    memory.double_contacts()
+                else:
+                    memory.double("sightings")
+        list_touching(address)
+
+    def _solve(self) -> None:
+        memory, address = self.memory, self.memory.address
+        while self._features & ANY_JOINTS and prepare_joints(address) == OUT_OF_ROOM:
+            memory.double("joint_batches")
+        while prepare_contacts(address) == OUT_OF_ROOM:
+            memory.double("batches")
+        solve(address)
+        stop_tunnelling(address)
+
+    def _move_characters(self, mode: int) -> None:
+        self.index()
+        if move_characters(self.memory.address, mode):
+            self.host.moved(changed_rows=True)
+
+    def _sense_triggers(self) -> None:
+        self.index()
+        while sense_triggers(self.memory.address) == OUT_OF_ROOM:
+            self.memory.double_crossings()
+        self._has_sensed = bool(self.memory["crossing_count"])
+        if self._has_sensed:
+            self._news.add_crossings()

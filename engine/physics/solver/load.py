@@ -1,0 +1,41 @@
+"""Hands the solver its bodies: velocities, and what will change them in each sub-step."""
+
+from ...kernel.jit import inlined, routine
+from ...kernel.lists import collect
+from ...kernel.vec import ZERO, apply, turn, undone
+from ..bodies import within_limit
+from ..joints.state import NO_LINK
+from ..rotation import tumble
+from ..state import DYNAMIC, World
+
+
+@routine
+def load_bodies(world: World) -> None:
+    world.awake_count = collect(world.awake, world.graph.row_count, world.awake_rows)
+    world.joint_count = world.joint_batch_count = world.snapped_count = 0
+    for index in range(world.awake_count):
+        _load(world, world.awake_rows[index])
+
+
+@inlined
+def _load(world: World, row: int) -> None:
+    columns = world.body_columns
+    body, motion, drive = world.bodies[row], world.motions[row], world.drives[row]
+    motion.linear = within_limit(columns.velocity[row], world.max_speed)
+    motion.angular = within_limit(columns.angular_velocity[row], world.max_angular_speed)
+    motion.shift = motion.turn = drive.linear_gain = drive.angular_gain = ZERO
+    drive.linear_decay = drive.angular_decay = 1.0
+    if body.kind == DYNAMIC:
+        substep, share = world.dt / world.substeps, 1.0 / world.substeps
+        drive.linear_gain = world.gravity * (columns.gravity_scale[row] * substep)
+        drive.linear_gain += columns.push[row] * (body.inverse_mass * share)
+        drive.angular_gain = apply(body.inverse_inertia, columns.twist[row]) * share
+        drive.linear_decay = 1.0 / (1.0 + substep * columns.linear_damping[row])
+        drive.angular_decay = 1.0 / (1.0 + substep * columns.angular_damping[row])
+        if columns.lock_rotation[row]:
+            motion.angular = ZERO
+        elif body.tumbles and world.first_link[row] != NO_LINK:
+            # Its joints must be able to resist the gyroscopic torque, so that cannot come last.
+            own = turn(undone(body.rotation), motion.angular)
+            drive.angular_gain += turn(body.rotation, tumble(body, own, world.dt)[0] - own) * share
+    columns.push[row] = columns.twist[row] = ZERO

@@ -1,0 +1,78 @@
+"""Shows physics the component columns, and takes its events."""
+
+from typing import Any
+
+from ...components import CharacterController, Collider, Joint, RigidBody
+from ...engine.ecs.store import Store
+from ...engine.events import Events
+from ...engine.kernel.block import Block
+from ...engine.kernel.scene_graph import MOVED, NOBODY, REPLACED
+from ...engine.physics.columns import DISTURBED, REWEIGHED
+from ...engine.physics.host import Departed
+
+
+class ColumnHost:
+    def __init__(self, store: Store, events: Events) -> None:
+        self._store, self._events, self._entities = store, events, store.world.entities
+        self._bodies, self._colliders = store.table(RigidBody), store.table(Collider)
+        self._joints, self._characters = store.table(Joint), store.table(CharacterController)
+        self._layout_version = self._row_count = -1
+
+    def connect(self, block: Block) -> int:
+        store = self._store
+        if not (self._colliders.version or self._bodies.version or self._characters.version):
+            return 0  # a game without physics never waits for its kernels to compile
+        store.watched = True
+        if store.open_columns:
+            store.set_columns_aside()
+        if store.layout_version != self._layout_version:
+            store.bind_graph(block)
+            store.bind(block, "body_columns", self._bodies)
+            store.bind(block, "collider_columns", self._colliders)
+            store.bind(block, "joint_columns", self._joints)
+            store.bind(block, "character_columns", self._characters)
+            block.bind("entities", store.hierarchy.arrays["entity"])
+            self._layout_version = store.layout_version
+        if store.row_count != self._row_count:
+            self._row_count = block["graph.row_count"] = store.row_count
+        return store.capacity
+
+    def take_changes(self) -> bool:
+        transforms, bodies, colliders = self._store.transforms, self._bodies, self._colliders
+        joints, characters = self._joints, self._characters
+        if transforms.dirty or bodies.dirty or colliders.dirty or joints.dirty or characters.dirty:
+            transforms.dirty = bodies.dirty = colliders.dirty = joints.dirty = characters.dirty = 0
+            return True
+        return False
+
+    def moved(self, changed_rows: bool) -> None:
+        self._store.any_eases = True
+        if changed_rows:
+            self._store.transforms.dirty |= MOVED
+
+    def mass_is_stale(self) -> bool:
+        # Moving a child moves its collider within the body, so even that may count.
+        parts = (self._bodies.dirty | self._colliders.dirty) & (REPLACED | REWEIGHED)
+        return bool(parts or self._store.transforms.dirty)
+
+    def row_of(self, entity: int) -> int | None:
+        return self._store.row_of.get(entity, NOBODY) if entity in self._entities else None
+
+    def collider_of(self, entity: int) -> Collider | None:
+        return self._entities[entity].get(Collider)
+
+    def bodies_of(self, joint: int) -> tuple[int, int | None]:
+        component = self._entities[joint][Joint]
+        return component.body_a, component.body_b
+
+    def refilter(self, entity: int) -> None:
+        if row := self._store.row_of.get(entity):
+            for member in (row, *self._store.hierarchy.descendants(row)):
+                self._colliders.mark(member, DISTURBED)
+
+    def listens(self, name: str) -> bool:
+        return self._events._listens(name)
+
+    def emit(self, name: str, event: Any, departed: Departed) -> None:
+        if not self._store.closed:  # by an earlier handler
+            self._events._emit(name, (event,), departed)

@@ -1,0 +1,56 @@
+"""The debug view: colliders, contacts, joints and sleep, drawn over the world."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ...engine import Input, PhysicsWorld
+from ...engine.ecs.component import Guarded
+from ...engine.ecs.store import Store
+from ...engine.maths.domains import Switch
+from ...engine.render.debug_lines import DebugLines
+from ...engine.render.outlines import SEGMENT, STAR
+from ...engine.render.screen import Screen
+from ..camera.viewpoint import Viewpoint
+
+_HIDDEN_OPACITY = 0.22  # of a collider's outline where a mesh covers it; marks show in full
+
+
+@dataclass
+class DebugView(Guarded):
+    """A resource. F3 switches it, unless `DebugKeySystem` is removed."""
+
+    visible: Switch = False
+
+
+class DebugKeySystem(esper.Processor):
+    """Shows and hides the debug view when F3 is pressed."""
+
+    def __init__(self, input: Input, view: DebugView) -> None:
+        self._input, self._view = input, view
+
+    def process(self, dt: float) -> None:
+        if self._input.pressed("f3"):
+            self._view.visible = not self._view.visible
+
+
+class DebugRenderSystem(esper.Processor):
+    """Outlines each collider in the colour of its state, and marks contacts and joints."""
+
+    def __init__(
+        self,
+        store: Store,
+        screen: Screen,
+        viewpoint: Viewpoint,
+        view: DebugView,
+        physics: PhysicsWorld | None = None,
+    ) -> None:
+        self._screen, self._viewpoint, self._view = screen, viewpoint, view
+        self._lines = physics and DebugLines(store, physics._simulation)
+
+    def process(self, dt: float) -> None:
+        if self._view.visible and self._lines:
+            view = self._viewpoint.view(self._screen.size)
+            for draw in self._lines.draws():
+                is_mark = draw.look in (SEGMENT, STAR)
+                self._screen.draw_lines(draw, view, 1.0 if is_mark else _HIDDEN_OPACITY)
