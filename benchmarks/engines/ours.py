@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+import math
+
 import esper
 import numpy as np
-from gambol.components import Box, Capsule, Collider, RigidBody, Sphere, Transform
+from gambol.components import (
+    BallSocket,
+    Box,
+    Capsule,
+    Collider,
+    Joint,
+    RigidBody,
+    Sphere,
+    Transform,
+)
 from gambol.engine import App, PhysicsSettings
 from gambol.game import default_installers
 
@@ -19,14 +30,19 @@ def _shape(body: Body) -> Box | Sphere | Capsule:
 
 class Gambol:
     def __init__(self, scene: Scene, threads: int) -> None:
-        if scene.joints or scene.rays or scene.dimensions != 3:
-            raise NotImplementedError("Gambol has no joints, ray casts or 2D shapes")
+        if scene.dimensions != 3:
+            raise NotImplementedError("Gambol has no 2D shapes")
         settings = PhysicsSettings(gravity=scene.gravity, sleep=False, threads=threads)
         self._app = App(*default_installers(settings), headless=True, fixed_hz=1 / scene.dt)
+        self._physics, entities = self._app.physics, []
         for body in scene.bodies:
             collider = Collider(_shape(body), body.density, body.friction, body.restitution)
             moving = () if body.static else (RigidBody(),)
-            esper.create_entity(Transform(body.position, body.rotation), collider, *moving)
+            pose = Transform(body.position, body.rotation)
+            entities.append(esper.create_entity(pose, collider, *moving))
+        for joint in scene.joints:
+            bodies = entities[joint.a], entities[joint.b]
+            esper.create_entity(Joint(BallSocket(), *bodies, joint.local_a, joint.local_b))
 
     def step(self) -> None:
         self._app.step()
@@ -36,4 +52,8 @@ class Gambol:
             return np.hstack([transform.position, transform.rotation])
 
     def ray(self, origin: Vec3, direction: Vec3, length: float) -> float:
-        raise NotImplementedError
+        hit = self._physics.raycast(origin, direction, length)
+        return math.inf if hit is None else hit.distance
+
+    def ray_batch(self, origins: Floats, directions: Floats, length: float) -> Floats:
+        return self._physics.raycast_batch(origins, directions, length).distance

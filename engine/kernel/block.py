@@ -35,11 +35,9 @@ class Block:
 
     def bind(self, name: str, array: NDArray[Any]) -> None:
         """Point a table at an array, which must have the layout that the struct declares."""
-        item = self._item(name)
-        if (array.dtype, array.shape[1:]) != (
-            item.base,
-            item.shape,
-        ) or not array.flags.c_contiguous:
+        item = np.empty(0, self._item(name))
+        fits = array.dtype == item.dtype and array.shape[1:] == item.shape[1:]
+        if not (fits and array.flags.c_contiguous):
             raise TypeError(f"{self.struct.__name__}.{name} cannot point at {array.dtype} data")
         self.tables[name] = array
         self[name] = (array.ctypes.data, len(array))

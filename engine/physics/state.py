@@ -37,6 +37,8 @@ class Body(Struct):
     centre: Vec3  # of mass, in the body's own frame
     own_inertia: Sym3
     own_inverse_inertia: Sym3
+    steadied_inverse_inertia: Sym3  # what its joints use in its place
+    tension: float  # N m for each radian, with which its joints' forces turn it back
     tumbles: bool  # whether its inertia differs between axes, so that a free spin wobbles
     radius: float  # from the centre of mass to the farthest point
     thinnest: float  # the least radius of a sphere that fits in one of its pieces

@@ -6,9 +6,31 @@ from contextlib import suppress
 
 import esper
 import numpy as np
-from gambol.components import Box, Capsule, Collider, Mesh, Plane, RigidBody, Sphere, Transform
+from gambol.components import (
+    BallSocket,
+    Box,
+    Capsule,
+    CharacterController,
+    Collider,
+    Distance,
+    Hinge,
+    Joint,
+    Mesh,
+    Plane,
+    Prismatic,
+    RigidBody,
+    Sphere,
+    Spring,
+    Transform,
+    Weld,
+)
 from gambol.engine import App, GambolError, Phase
 from gambol.game import default_installers
+
+from support.bodies import listen
+from support.shapes import MOVERS, box_mesh
+
+BUILT = [*MOVERS.values(), box_mesh((3, 1, 2))]
 
 
 class Chaos:
@@ -25,22 +47,35 @@ class Chaos:
             return Transform(self.vector(3), rotation_deg=self.vector(180), parent=parent)
         if cls is RigidBody:
             return RigidBody(
-                velocity=self.vector(rng.choice([0, 5, 300])), kinematic=rng.random() < 0.2
+                ccd=rng.random() < 0.3,
+                velocity=self.vector(rng.choice([0, 5, 300])),
+                kinematic=rng.random() < 0.2,
             )
+        if cls is CharacterController:
+            return CharacterController()
+        if cls is Joint:
+            ends = self.anyone(), rng.choice([None, self.anyone()])
+            anchors = self.vector(rng.choice([0, 1])), self.vector(rng.choice([0, 1]))
+            return Joint(self.joint_kind(), *ends, *anchors, rng.choice([1e4, 1e7, np.inf]))
         size = rng.choice([0.01, 0.3, 1, 1, 1, 4])
-        shape = rng.choice(
-            [Sphere(size), Box((size, 1, 0.5)), Capsule(size / 3, size)] * 9 + [Plane()]
-        )
-        return (
-            Collider(shape, restitution=rng.choice([0, 0, 1])) if cls is Collider else Mesh(shape)
-        )
+        plain = [Sphere(size), Box((size, 1, 0.5)), Capsule(size / 3, size)]
+        shape = rng.choice(plain * 5 + BUILT * 2 + [Plane()])
+        if cls is Mesh:
+            return Mesh(shape)
+        return Collider(shape, restitution=rng.choice([0, 0, 1]), is_trigger=rng.random() < 0.2)
+
+    def joint_kind(self):
+        axis, limits = self.vector(1), self.rng.choice([None, sorted(self.vector(90)[:2])])
+        driven = [cls(axis, limits, self.rng.choice([0, 9]), 1e4) for cls in (Hinge, Prismatic)]
+        lines = [Distance(), Distance(max_length=2), Spring(1, 1e5, 10)]
+        return self.rng.choice([*driven, *lines, BallSocket(), BallSocket(30, 10), Weld()])
 
     def anyone(self):
         return self.rng.choice([*esper.get_entities()] or [None])
 
     def act(self):
         rng, entity = self.rng, self.anyone()
-        cls = rng.choice([Transform, RigidBody, Collider, Mesh])
+        cls = rng.choice([Transform, RigidBody, Collider, Mesh, Joint, Joint, CharacterController])
         with suppress(GambolError):  # a refusal is fine; what it leaves behind is checked
             if entity is None or rng.random() < 0.3:
                 classes = [c for c in (Transform, RigidBody, Collider) if rng.random() < 0.85]
@@ -76,6 +111,10 @@ class Chaos:
             lambda: app.get(entity, RigidBody).apply_force_at_point(
                 self.vector(1e12), self.vector(3)
             ),
+            setter(Collider, "is_trigger", rng.random() < 0.5),
+            setter(Joint, "kind", self.joint_kind()),
+            lambda: app.physics.ignore_pair(entity, self.anyone(), rng.random() < 0.8),
+            lambda: app.get(entity, CharacterController).move(self.vector(9)),
             through_columns,
         ]
 
@@ -93,22 +132,34 @@ def check(app):
                 assert getattr(columns, name).tolist() == [[*getattr(c, name)] for _, c in held]
 
 
+def ask(app):
+    rays = np.random.default_rng(0).normal(size=(2, 50, 3))
+    hits = app.physics.raycast_batch(rays[0] * 3, rays[1], include_triggers=True)
+    return [part.tobytes() for part in hits], app.physics.overlap(Sphere(2), (0, 0, 0))
+
+
 def play(seed, frames=300):
     with App(*default_installers(), headless=True) as app:
         chaos = Chaos(app, seed)
         esper.create_entity(Transform((0, -4, 0)), Collider(Plane()))
         for phase in Phase.FIXED, Phase.UPDATE:
             app.add_system(lambda dt: chaos.act(), phase, when=lambda: app.time.frame % 150 < 90)
+        heard = listen(app, "trigger", "collision")
         app.step(frames // 2)
         snapshot, dice = app.snapshot(), chaos.rng.getstate()
+        heard.clear()
+        seen = ask(app)
         for _ in range(frames // 2):
             app.step()
             check(app)
-        end = app.state_hash()
+            ask(app)  # which must change nothing
+        end, events = app.state_hash(), repr(heard)
         app.restore(snapshot)
+        assert ask(app) == seen
         chaos.rng.setstate(dice)
+        heard.clear()
         app.step(frames // 2)
-        assert app.state_hash() == end
+        assert (app.state_hash(), repr(heard)) == (end, events)
         return end
 
 

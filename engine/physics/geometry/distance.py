@@ -11,12 +11,13 @@ from ...kernel.jit import inlined, routine
 from ...kernel.vec import TINY, ZERO, Mat3, cross, dot, length, rotate, unit
 from ...maths import Vec3
 from ...maths.shapes import PLANE, TRIANGLE
-from .solid import Solid, extent, farthest, nearest_face
+from .solid import Solid, extent, face_count, farthest, flat_face, nearest_face
 
 _GJK_ROUNDS = 32  # a pair of polytopes needs about four; a cylinder's rim may use them all
 _GJK_TOLERANCE = 1e-6  # of the distance
 _LIFTS = 6
 _CLEARANCE = 0.01  # of the smaller solid's size; any closer, and rounding blurs the normal
+_SHALLOW = 0.001  # m; a corner that is no deeper in a face is taken to have come in through it
 _SWEEP_ROUNDS = 24  # each at least halves the gap of a pair that will meet
 _SAME_NORMAL = 0.9999998
 
@@ -38,11 +39,12 @@ def gap_between(a: Solid, b: Solid) -> Gap:
     normal, height = nearest_face(a, b.position)
     point = farthest(b, -normal)
     height += dot(normal, point - b.position)
-    if a.kind == PLANE or _is_on_face(a, point - normal * height, normal):
+    clearance = _CLEARANCE * min(a.size, b.size)
+    shallow = min(0.1 * clearance, _SHALLOW)
+    if a.kind == PLANE or (height > -shallow and _is_on_face(a, point - normal * height, normal)):
         return Gap(height - b.radius, normal, point)
 
     width, radii = height - b.radius, a.radius + b.radius
-    clearance = _CLEARANCE * min(a.size, b.size)
     lift = 0.0
     for attempt in range(_LIFTS):
         distance, found, on_b = _nearest(a, b, normal, lift)
@@ -58,6 +60,9 @@ def gap_between(a: Solid, b: Solid) -> Gap:
             other = -nearest_face(b, a.position)[0]
             better = gap_along(a, b, other)
             normal, width = (other, better) if better > width else (normal, width)
+            if width + radii < -shallow:  # lifting finds only the nearest way out from here
+                normal, width = _best_face(a, b, normal, width, 1.0)
+                normal, width = _best_face(b, a, normal, width, -1.0)
         lift = max(clearance - width - radii, TINY)
     return Gap(width, normal, point)
 
@@ -82,6 +87,18 @@ def approach(
         b.position = start + path * time
     b.position = start
     return time, gap
+
+
+@routine
+def _best_face(
+    solid: Solid, other: Solid, normal: Vec3, width: float, way: float
+) -> tuple[Vec3, float]:
+    """The normal and the width, bettered by the solid's faces. `way` is -1 if the solid is b."""
+    for index in range(face_count(solid)):
+        face, offset = flat_face(solid, index, other.position)
+        apart = -extent(other, -face) - offset
+        normal, width = (face * way, apart) if apart > width else (normal, width)
+    return normal, width
 
 
 @inlined

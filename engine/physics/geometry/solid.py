@@ -194,3 +194,25 @@ def face_towards(solid: Solid, direction: Vec3) -> tuple[Vec3, int]:
         axis = largest_axis(absolute(own))
         return solid.axes[axis] * sign(own[axis]), axis
     return direction, 0 if solid.kind == PLANE else -1
+
+
+@inlined
+def face_count(solid: Solid) -> int:
+    if solid.kind == POLYTOPE:
+        piece = solid.form.pieces[solid.index]
+        return piece.end_face - piece.first_face
+    return 3 if solid.kind == BOX else 1 if solid.kind in (TRIANGLE, CYLINDER) else 0
+
+
+@routine
+def flat_face(solid: Solid, index: int, towards: Vec3) -> tuple[Vec3, float]:
+    """A flat face's normal and offset. Of two opposite faces, the one on the side of a point."""
+    if solid.kind == POLYTOPE:
+        face = solid.form.faces[solid.form.pieces[solid.index].first_face + index]
+        slope = face.normal / solid.half
+        normal, offset = rotate(solid.axes, unit(slope)), face.offset / length(slope)
+    else:
+        axis = index if solid.kind == BOX else 1 if solid.kind == CYLINDER else 2
+        normal = solid.axes[axis] * sign(dot(solid.axes[axis], towards - solid.position))
+        offset = 0.0 if solid.kind == TRIANGLE else solid.half[axis]
+    return normal, offset + dot(normal, solid.position)

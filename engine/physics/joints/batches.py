@@ -14,6 +14,7 @@ from ...kernel.vec import (
     cross,
     length,
     perpendicular,
+    same,
     turn,
     undone,
     unit,
@@ -28,6 +29,7 @@ from .jacobian import update_rows
 from .links import snap
 from .solve import apply_changes
 from .state import End, JointBatch, Side
+from .tension import steady_bodies
 
 _KINDS = 8  # slots for each colour
 _DEGREES = 180.0 / pi
@@ -48,6 +50,7 @@ def prepare_joints(world: World) -> int:
             world.joint_count += 1
     if not _deal(world):
         return OUT_OF_ROOM
+    steady_bodies(world)
     for index in range(world.joint_batch_count):
         _fill(world, world.joint_batches[index])
     for index in range(world.joint_batch_count):  # only now, because rows read these as movement
@@ -140,6 +143,7 @@ def _fill(world: World, batch: JointBatch) -> None:
         compose(batch.b.frame, columns.start_rotation[rows]),
     )
     batch.pushed = batch.total = widened(ZERO)
+    batch.strain = joint.strain
     batch.whole, batch.budget = 1.0, columns.break_force[rows] * world.dt
     batch.angle = columns.angle_deg[rows] / _DEGREES
     batch.motor_speed = columns.motor_speed[rows]
@@ -166,13 +170,13 @@ def _fill(world: World, batch: JointBatch) -> None:
     update_rows(world, batch)
     for index in range(batch.row_count):
         row = batch.rows[index]
-        row.impulse = row.change = joint.impulses[index] * world.tuning.joints.memory
+        row.impulse = row.change = joint.impulses[index]
 
 
 @routine
 def _fill_side(world: World, side: Side, end: End) -> Vec3:
     body = world.bodies[side.bodies]
-    side.inverse_mass, side.own_inverse_inertia = body.inverse_mass, body.own_inverse_inertia
+    side.inverse_mass, side.own_inverse_inertia = body.inverse_mass, body.steadied_inverse_inertia
     side.anchor, side.frame, side.rotation = end.anchor, end.frame, body.rotation
     side.turn = side.spun = widened(ZERO)
     return body.position
@@ -193,6 +197,13 @@ def store_joints(world: World, batch: JointBatch) -> None:
     for index in range(batch.row_count):
         impulse = batch.rows[index].impulse
         world.joints[batch.joints].impulses[index] = select(abs(impulse) < UNLIMITED, impulse, 0.0)
+    world.joints[batch.joints].strain = select(batch.strain < UNLIMITED, batch.strain, 0.0)
+    twisting = widened(ZERO)
+    for index in range(batch.lock_count if batch.kind >= HINGE else 0):
+        lock = batch.rows[index]
+        twisting += select(same(lock.direction, ZERO), lock.lever_a * lock.impulse, ZERO)
+    torque = length(twisting) * (world.substeps / world.dt)
+    world.joints[batch.joints].torque = select(torque < UNLIMITED, torque, 0.0)
     _store_turn(world, batch.a)
     _store_turn(world, batch.b)
     columns = world.joint_columns

@@ -1,7 +1,12 @@
 """The joint constraint. All the rows of one joint are solved at once, and exactly.
 
-Before the bodies move, each lock gets the speed that takes out a part of its error. It also allows
-for the curve on which the anchors move, without which a swing would lose energy. After they have
+Before the bodies move, each lock is given the speed
+
+    speed = -correction error / h  -  softness own_speed  -  curve h / 2
+
+where h is the sub-step and own_speed what the joint itself has added. The first two terms make a
+stiff spring: correction alone would feed the slow modes of a long chain. The last allows for the
+curve on which the anchors move, without which a swing would lose energy. After the bodies have
 moved, the rows are found anew and the speed is taken out again.
 """
 
@@ -12,22 +17,33 @@ from ...maths import Vec3
 from ..columns import SPRING
 from ..solver.pair import Pair
 from ..state import World
-from .distance import spring_impulse
+from .distance import spring_impulse, steadying_impulse
 from .jacobian import update_rows
 from .state import JointBatch, Row
+
+_PUSH, _PUSH_AGAIN, _RELAX = range(3)
 
 
 @routine
 def push_joints(world: World, substep: float) -> None:
-    for index in range(world.joint_batch_count):
-        _solve(world, world.joint_batches[index], substep, True)
+    """Joints under strain get more passes. Each pass adds as much stiffness as the first."""
+    tuning = world.tuning.joints
+    for number in range(tuning.most_passes):
+        any_strained = False
+        for index in range(world.joint_batch_count):
+            batch = world.joint_batches[index]
+            if number == 0 or lane_bits(batch.strain > number * tuning.strain_per_pass):
+                _solve(world, batch, substep, _PUSH_AGAIN if number else _PUSH)
+                any_strained = True
+        if not any_strained:
+            break
 
 
 @routine
 def relax_joints(world: World, substep: float) -> None:
     for index in range(world.joint_batch_count):
         update_rows(world, world.joint_batches[index])
-        _solve(world, world.joint_batches[index], substep, False)
+        _solve(world, world.joint_batches[index], substep, _RELAX)
 
 
 @inlined
@@ -56,53 +72,94 @@ def _add(batch: JointBatch, pair: Pair, impulse: Vec3, spun_a: Vec3, spun_b: Vec
 
 
 @routine
-def _solve(world: World, batch: JointBatch, substep: float, pushing: bool) -> None:
+def _solve(world: World, batch: JointBatch, substep: float, kind_of_pass: int) -> None:
     a, b = world.motions[batch.a.bodies], world.motions[batch.b.bodies]
-    pair, rows, locks = Pair(a.linear, a.angular, b.linear, b.angular), batch.rows, batch.lock_count
-    if pushing:  # the warm start has repeated the last impulses along the old rows: turn them
-        pair = _add(batch, pair, -batch.pushed, -batch.a.spun, -batch.b.spun)
-        for i in range(batch.row_count):
-            rows[i].change = rows[i].impulse
-        pair = apply_changes(batch, pair)
+    pair, pushing = Pair(a.linear, a.angular, b.linear, b.angular), kind_of_pass != _RELAX
+    if pushing:
+        _soften(world, batch)
+    if kind_of_pass == _PUSH:
+        pair = _turn_warm_start(batch, pair)
+    if pushing and batch.lock_count == 0:
+        impulse = steadying_impulse(
+            batch, pair.linear_a - pair.linear_b, substep, kind_of_pass == _PUSH_AGAIN
+        )
+        pair = _add(batch, pair, impulse, widened(ZERO), widened(ZERO))
+    _measure(world, batch, pair, substep, pushing)
+    _solve_free_rows(world, batch, substep, pushing)
+    _solve_locks(batch)
+    pair = apply_changes(batch, pair)
+    if not pushing:
+        pair = _spend(batch, pair)
+        strain = length(batch.pushed) * substep * (batch.a.inverse_mass + batch.b.inverse_mass)
+        batch.strain = max(strain, batch.strain * world.tuning.joints.strain_memory)
+    a.linear, a.angular, b.linear, b.angular = pair
 
+
+@inlined
+def _soften(world: World, batch: JointBatch) -> None:
+    tuning = world.tuning.joints
+    passes = clamp(batch.strain / tuning.strain_per_pass, 1.0, 1.0 * tuning.most_passes) + 1.0
+    softness = tuning.softness / passes
+    own_linear = batch.pushed * (batch.a.inverse_mass + batch.b.inverse_mass)
+    for index in range(batch.row_count):
+        row = batch.rows[index]
+        own_speed = dot(row.lever_a, batch.a.spun) + dot(row.lever_b, batch.b.spun)
+        row.give = softness * (own_speed + dot(row.direction, own_linear))
+
+
+@inlined
+def _turn_warm_start(batch: JointBatch, pair: Pair) -> Pair:
+    """It has repeated the last impulses along the rows as they were before the bodies moved."""
+    pair = _add(batch, pair, -batch.pushed, -batch.a.spun, -batch.b.spun)
+    for index in range(batch.row_count):
+        batch.rows[index].change = batch.rows[index].impulse
+    return apply_changes(batch, pair)
+
+
+@inlined
+def _measure(world: World, batch: JointBatch, pair: Pair, substep: float, pushing: bool) -> None:
+    """Each row's error in speed, once the locks before it hold: the forward substitution."""
+    rows = batch.rows
     for i in range(batch.row_count):
         row = rows[i]
         speed = dot(row.direction, pair.linear_a - pair.linear_b)
         speed += dot(row.lever_a, pair.angular_a) - dot(row.lever_b, pair.angular_b)
         if pushing:
             speed += row.curve * (0.5 * substep)
-            if i < locks:
-                speed += _correction(world, row.position, substep)
-        for lock in range(min(i, locks)):
+            if i < batch.lock_count:
+                speed += _correction(world, row.position, substep) + row.give
+        for lock in range(min(i, batch.lock_count)):
             speed -= row.coupling[lock] * rows[lock].mass * rows[lock].speed
         row.speed, row.change = speed, 0.0
 
-    free_rows = batch.row_count - locks
-    for number in range(free_rows * free_rows):  # two go round twice, because they are coupled
-        i, other = locks + number % free_rows, locks + (number + 1) % free_rows
+
+@inlined
+def _solve_free_rows(world: World, batch: JointBatch, substep: float, pushing: bool) -> None:
+    rows, first, count = batch.rows, batch.lock_count, batch.row_count - batch.lock_count
+    for number in range(count * count):  # two go round twice, because they are coupled
+        i, other = first + number % count, first + (number + 1) % count
         row = rows[i]
         free_speed = row.speed - row.coupling[i] * row.impulse
         if other != i:
-            free_speed += rows[max(i, other)].coupling[locks] * rows[other].change
+            free_speed += rows[max(i, other)].coupling[first] * rows[other].change
         if batch.kind != SPRING:
-            row.change = (
-                _free_impulse(world, batch, row, free_speed, substep, pushing) - row.impulse
-            )
+            impulse = _free_impulse(world, batch, row, free_speed, substep, pushing)
+            row.change = impulse - row.impulse
         elif pushing:
             row.change = spring_impulse(batch, row, free_speed, substep) - row.impulse
 
+
+@inlined
+def _solve_locks(batch: JointBatch) -> None:
+    """The back substitution."""
     for i in range(batch.row_count - 1, -1, -1):
-        row = rows[i]
-        if i < locks:
+        row = batch.rows[i]
+        if i < batch.lock_count:
             speed = row.speed
             for later in range(i + 1, batch.row_count):
-                speed += rows[later].coupling[i] * rows[later].change
+                speed += batch.rows[later].coupling[i] * batch.rows[later].change
             row.change = -speed * row.mass
         row.impulse += row.change
-    pair = apply_changes(batch, pair)
-    if not pushing:
-        pair = _spend(batch, pair)
-    a.linear, a.angular, b.linear, b.angular = pair
 
 
 @inlined
@@ -130,8 +187,8 @@ def _free_impulse(
     slowest, fastest = select(is_fixed, 0.0, slowest), select(is_fixed, 0.0, fastest)
     if pushing:
         back = _correction(world, clamp(widened(0.0), to_low, to_high), substep)
-        slowest = select(is_fixed | (to_low > 0.0), back, slowest)
-        fastest = select(is_fixed | (to_high < 0.0), back, fastest)
+        slowest = select(is_fixed | (to_low > 0.0), back, slowest) - row.give
+        fastest = select(is_fixed | (to_high < 0.0), back, fastest) - row.give
     return motor + (clamp(speed, slowest, fastest) - speed) * row.mass
 
 

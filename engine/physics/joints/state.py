@@ -33,6 +33,8 @@ class End(Struct):
 class Joint(Struct):
     ends: Annotated[Array[End], 2]
     impulses: Annotated[Array[float], MOST_ROWS]
+    strain: float
+    torque: float  # N m with which its locks last kept the bodies from turning
     kind: int
     colour: int
     collide_connected: bool
@@ -64,6 +66,7 @@ class Row(Struct):
     impulse: Wide  # in this sub-step so far
     mass: Wide  # the impulse for a unit of speed, with the locks before it holding
     speed: Wide  # scratch space
+    give: Wide
     change: Wide
     coupling: Annotated[Array[Wide], MOST_ROWS]  # its part of the factored J M^-1 J'
     low: Wide  # a free row's limits
@@ -84,6 +87,7 @@ class JointBatch(Struct):
     axes: Annotated[Mat3, WIDE]  # in the frames; x is the joint's axis
     pushed: WideVec3  # the linear impulse on a in this sub-step
     total: WideVec3  # and in the sub-steps before
+    strain: Wide  # m that its recent load would move its two bodies apart in a sub-step
     budget: Wide  # the total at which it breaks
     whole: Wide  # 1, or 0 once it has broken
     angle: Wide

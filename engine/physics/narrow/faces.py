@@ -6,7 +6,7 @@ from ...kernel.vec import AXES, cross, dot, largest_axis, length, rotate, sign, 
 from ...maths import Vec3
 from ...maths.shapes import BOX, CYLINDER, PLANE, POLYTOPE, SPHERE, TRIANGLE
 from ..geometry.distance import Gap, gap_along
-from ..geometry.solid import Solid, extent, face_towards, outward
+from ..geometry.solid import Solid, extent, face_count, face_towards, flat_face, outward
 from .manifold import Manifold, Sighting, add_spot, clip
 from .plane import face_against
 
@@ -37,35 +37,13 @@ def steady_normal(a: Solid, b: Solid, gap: Gap, path: Vec3, flush: float) -> Vec
     if b.radius > 0.0 or dot(normal, path) >= 0.0:
         return normal
     flush = min(flush, 0.05 * b.size)
-    for index in range(_face_count(a)):
-        face, offset = _face(a, index, b.position)
+    for index in range(face_count(a)):
+        face, offset = flat_face(a, index, b.position)
         on_face = abs(dot(face, gap.point - gap.normal * gap.width) - offset) < flush
         if on_face and dot(face, path) > dot(normal, path) + _LEVEL * length(path):
             once_touching = gap_along(a, b, face) - gap.width * dot(face, gap.normal)
             normal = face if once_touching > -flush else normal
     return normal
-
-
-@inlined
-def _face_count(solid: Solid) -> int:
-    if solid.kind == POLYTOPE:
-        piece = solid.form.pieces[solid.index]
-        return piece.end_face - piece.first_face
-    return 3 if solid.kind == BOX else 1 if solid.kind in (TRIANGLE, CYLINDER) else 0
-
-
-@inlined
-def _face(solid: Solid, index: int, towards: Vec3) -> tuple[Vec3, float]:
-    """A flat face's normal and offset. Of two opposite faces, the one on the side of a point."""
-    if solid.kind == POLYTOPE:
-        face = solid.form.faces[solid.form.pieces[solid.index].first_face + index]
-        slope = face.normal / solid.half
-        normal, offset = rotate(solid.axes, unit(slope)), face.offset / length(slope)
-    else:
-        axis = index if solid.kind == BOX else 1 if solid.kind == CYLINDER else 2
-        normal = solid.axes[axis] * sign(dot(solid.axes[axis], towards - solid.position))
-        offset = 0.0 if solid.kind == TRIANGLE else solid.half[axis]
-    return normal, offset + dot(normal, solid.position)
 
 
 @routine
@@ -100,6 +78,11 @@ def add_touching_spots(manifold: Manifold, a: Solid, b: Solid, sighting: Sightin
         deepest = min(deepest, apart - radii)
     if manifold.count == first or deepest > sighting.gap + tolerance:
         point = sighting.point
+        if b.kind == CYLINDER and curvature(b, -normal) > 0.0:  # the normal may have been steadied
+            along = b.axes.y * dot(b.axes.y, point - b.position)
+            point = (
+                b.position + along + rotate(b.axes, outward(unrotate(b.axes, -normal))) * b.half.x
+            )
         gap = dot(normal, point) - b.radius - extent(a, normal)
         add_spot(manifold, point + to_core, gap, sighting.margin)
 

@@ -33,6 +33,7 @@ def is_shielded(
 def drop_if_shielded(world: World, pair: Contact, contact: Contact) -> None:
     """`contact` is the pair or one of its patches. Only what cannot be pushed makes a shield."""
     edge = world.colliders[pair.b].first_edge
+    nearest = contact.distance + world.tuning.manifolds.flush
     while edge != NO_EDGE:
         index, edge = edge // 2, world.edges[edge].next
         other = world.contacts[index]
@@ -40,11 +41,7 @@ def drop_if_shielded(world: World, pair: Contact, contact: Contact) -> None:
             continue
         while index != NO_CONTACT:
             shield = world.contacts[index]
-            if (
-                shield.count
-                and shield.distance <= contact.distance
-                and _hides(world, shield, contact)
-            ):
+            if shield.count and shield.distance <= nearest and _hides(world, shield, contact):
                 contact.count, contact.friction, contact.spin, pair.slack = 0, ZERO, ZERO, 0.0
                 return
             index = shield.patch
