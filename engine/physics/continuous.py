@@ -19,14 +19,17 @@ from .geometry.pieces import NEVER, first_hit, piece_count, pose_piece
 from .geometry.solid import Solid, inner_radius, pose
 from .geometry.walk import reaches
 from .index import begin_search, next_collider
+from .integrate import complete_motion
 from .rotation import turned
-from .state import DYNAMIC, World
+from .state import DYNAMIC, Body, World
 
-_MOST_CHORDS = 16
+_MOST_CHORDS = 64
 
 
 @kernel
 def stop_tunnelling(world: World) -> None:
+    for index in range(world.awake_count):
+        complete_motion(world, world.awake_rows[index])
     for bullets in False, True:  # those last, so that they see where the others end up
         for index in range(world.awake_count):
             row = world.awake_rows[index]
@@ -44,8 +47,8 @@ def stop_tunnelling(world: World) -> None:
 def _sweep(world: World, row: int, moving: bool) -> None:
     """Against what moves, or against what does not."""
     body, motion, tuning = world.bodies[row], world.motions[row], world.tuning.sweeps
-    arc, chords = length(motion.turn) if body.outrigger > tuning.core * body.thinnest else 0.0, 1
-    while arc > tuning.widest_turn * chords and chords < _MOST_CHORDS:
+    arc, chords = length(motion.turn), 1
+    while chords < _MOST_CHORDS and _bulge(body, arc / chords) > tuning.bulge * body.thinnest:
         chords += 1
     for chord in range(chords):
         start, end = chord * 1.0 / chords, (chord + 1.0) / chords
@@ -59,6 +62,12 @@ def _sweep(world: World, row: int, moving: bool) -> None:
             motion.shift = motion.shift * time + last_travel(world, obstacle) * (1.0 - time)
             motion.turn *= time
             return
+
+
+@inlined
+def _bulge(body: Body, angle: float) -> float:
+    """How far the arc of its outermost piece strays from the chord."""
+    return 0.125 * body.outrigger * angle * angle
 
 
 @inlined
@@ -100,6 +109,10 @@ def _sweep_collider(
             ):
                 continue  # a query may have grown its leaf, and must not change what happens
             travel = last_travel(world, other)
+            if moving and length(
+                path - travel * (end - start)
+            ) < world.tuning.sweeps.core * inner_radius(piece):
+                continue  # slow enough for contacts
             pose_collider(world, other, body.position - travel * start, world.couple.a.whole)
             found = _time_of_impact(world, piece, path - travel * (end - start))
             if found < time or (found == time and other < obstacle):
@@ -110,8 +123,6 @@ def _sweep_collider(
 @inlined
 def _time_of_impact(world: World, piece: Solid, path: Vec3) -> float:
     couple, tuning = world.couple, world.tuning.sweeps
-    if length(path) < tuning.core * inner_radius(piece):
-        return NEVER
     core = couple.b.whole
     copy(core, piece)
     core.half, core.radius = piece.half * tuning.core, piece.radius * tuning.core

@@ -3,7 +3,7 @@
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.lanes import highest
 from ..kernel.scene_graph import MOVED, NOBODY, SMALLEST_EXTENT, next_in_family, pose_under
-from ..kernel.vec import ONES, ZERO, compose, dot, length, same, turn, undone
+from ..kernel.vec import ONES, ZERO, compose, length, same, turn, undone
 from ..maths import Quat, Vec3
 from .bodies import place_body, within_limit
 from .collisions import report_collisions
@@ -39,19 +39,32 @@ def finish_step(world: World, detail: int) -> int:
 
 
 @inlined
+def complete_motion(world: World, row: int) -> None:
+    """Add what the solver leaves out, so that the path that is swept ends where the body will."""
+    body, motion = world.bodies[row], world.motions[row]
+    motion.shift = within_limit(motion.shift, 2.0 * world.max_speed * world.dt)
+    motion.turn = within_limit(motion.turn, 2.0 * world.max_angular_speed * world.dt)
+    motion.angular = spin = within_limit(motion.angular, world.max_angular_speed)
+    if _spins_freely(world, row):
+        own_spin, own_mean = tumble(body, turn(undone(body.rotation), spin), world.dt)
+        motion.turn += (turn(body.rotation, own_mean) - spin) * world.dt
+        world.drives[row].own_spin = own_spin
+
+
+@inlined
+def _spins_freely(world: World, row: int) -> bool:
+    spins = world.bodies[row].tumbles and not same(world.motions[row].angular, ZERO)
+    return spins and world.first_link[row] == NO_LINK
+
+
+@inlined
 def _advance(world: World, row: int) -> int:
     body, motion, columns = world.bodies[row], world.motions[row], world.body_columns
     old_origin, old_rotation = body.origin, body.rotation
-    shift = within_limit(motion.shift, 2.0 * world.max_speed * world.dt)
-    swing = within_limit(motion.turn, 2.0 * world.max_angular_speed * world.dt)
-    spin = within_limit(motion.angular, world.max_angular_speed)
-    if body.tumbles and dot(spin, spin) > 0.0 and world.first_link[row] == NO_LINK:
-        own_spin, own_mean = tumble(body, turn(undone(old_rotation), spin), world.dt)
-        rotation = turned(old_rotation, swing + (turn(old_rotation, own_mean) - spin) * world.dt)
-        spin = turn(rotation, own_spin)
-    else:
-        rotation = turned(old_rotation, swing)
-    place_body(world, body, body.position + shift, rotation)
+    rotation, spin = turned(old_rotation, motion.turn), motion.angular
+    if _spins_freely(world, row):
+        spin = turn(rotation, world.drives[row].own_spin)
+    place_body(world, body, body.position + motion.shift, rotation)
     columns.velocity[row] = within_limit(motion.linear, world.max_speed)
     columns.angular_velocity[row] = spin
 

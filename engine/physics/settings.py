@@ -75,7 +75,7 @@ class JointTuning(Struct):
 class SweepTuning(Struct):
     core: float = 0.5  # the part of a shape's size that is never let into an obstacle
     stand_off: float = 0.002  # m short of it at which a body is put, so that the hit is rigid
-    widest_turn: float = 0.5  # rad; an arc is swept as chords no longer than this
+    bulge: float = 0.1  # of its size; an arc is swept as chords that stray from it by no more
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,7 @@ class Drive(Struct):  # what changes an awake body's velocity in each sub-step
     angular_gain: Vec3
     free_linear: Vec3  # the velocity before contacts had their say
     free_angular: Vec3
+    own_spin: Vec3  # of a tumbling body after the step, in its own axes
     linear_decay: float  # the part that damping leaves
     angular_decay: float
 

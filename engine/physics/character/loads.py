@@ -4,6 +4,7 @@ from ...kernel.jit import inlined, routine
 from ...kernel.vec import apply, clamp, cross, dot, length
 from ...maths import Vec3
 from ..columns import DISTURBED
+from ..contacts import NO_EDGE
 from ..state import DYNAMIC, World
 from .sweep import Bump
 
@@ -37,7 +38,18 @@ def push(world: World, row: int, bump: Bump, wall: Vec3) -> float:
         columns.push[target] -= wall * impulse
         columns.twist[target] += lever * impulse
         columns.changes[target] |= DISTURBED
+        _report(world, row, bump.collider, impulse)
     return max(speed + impulse * give, 0.0)
+
+
+@routine
+def _report(world: World, row: int, collider: int, impulse: float) -> None:
+    """The push counts towards the pair's collision events, as if the solver had made it."""
+    edge = world.colliders[row].first_edge
+    while edge != NO_EDGE:
+        if world.edges[edge].other == collider:
+            world.contacts[edge // 2].early_impulse += impulse
+        edge = world.edges[edge].next
 
 
 @inlined

@@ -11,6 +11,7 @@ from .sweep import LEVEL, UP, Bump, along, sweep, tread_at
 
 _STILL = 1e-6  # m; a shorter move is not worth a sweep
 _SAME_SURFACE = 0.999  # a cosine
+_SAME_WALL = 0.995
 _OVERHEAD = -0.5  # the y of the normal of a ceiling; anything steeper deflects a jump
 
 
@@ -29,7 +30,7 @@ def shove(world: World, row: int, feet: Vec3, path: Vec3) -> Vec3:
 def walk(world: World, row: int, feet: Vec3, path: Vec3) -> Vec3:
     """The level part: up slopes and steps, and along walls. A slope costs no level speed."""
     character = world.characters[row]
-    character.wall = ZERO
+    character.wall, last_wall = ZERO, character.wall
     for _ in range(world.tuning.characters.slides):
         if length(path) < _STILL:
             break
@@ -52,7 +53,10 @@ def walk(world: World, row: int, feet: Vec3, path: Vec3) -> Vec3:
         character.ride, path = along(character.ride, wall), along(path, wall)
         if world.character_columns.planar[row]:
             path = ZERO
-        if dot(path, character.wall) < -_STILL or dot(wall, wall) == 0.0:  # a corner, or too low
+        # In a blunt corner its momentum would carry it to and fro between the walls.
+        is_new_wall = 0.0 < dot(last_wall, wall) < _SAME_WALL
+        overshoots = is_new_wall and dot(path, world.character_columns.wish[row]) < 0.0
+        if overshoots or dot(path, character.wall) < -_STILL or dot(wall, wall) == 0.0:
             character.velocity *= UP
             break
         character.wall = wall
