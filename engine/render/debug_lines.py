@@ -27,6 +27,7 @@ KINEMATIC_INK = Color(0.0, 0.95, 0.95, 1.0)
 TRIGGER_INK = Color(1.0, 0.85, 0.0, 1.0)
 CONTACT_INK = Color(1.0, 0.1, 0.1, 1.0)
 JOINT_INK = Color(1.0, 0.1, 1.0, 1.0)
+_GRID_OPACITY = 0.3
 _MARKER = 0.05  # m from the centre of a star to its tips
 _NORMAL = 0.2  # m
 
@@ -82,6 +83,7 @@ def _collider(world: World, sketch: Sketch, row: int) -> None:
     )
     instance.rotation = pose.rotation
     if collider.kind == PLANE:
+        instance.color = Color(instance.color.r, instance.color.g, instance.color.b, _GRID_OPACITY)
         normal = turn(pose.rotation, collider.dimensions)
         normal = -normal if normal.y < 0.0 else normal
         instance.rotation, instance.half_size = (

@@ -7,16 +7,19 @@ can run code. `values.py` converts each scalar by the type of the field that it 
 from __future__ import annotations
 
 import io
+import operator
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..errors import SceneError, suggest
+from .bulk import compose_lifted
 
 DEEPEST = 64  # levels of nesting; also what stops an alias that contains itself
 _STACK_LEVELS = 500  # far above that, because brackets in comments and text are counted too
@@ -25,7 +28,21 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {
     f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")
 }
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_BASE_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DEFAULT_TAGS = {
+    kind: f"tag:yaml.org,2002:{name}"
+    for kind, name in ((ScalarNode, "str"), (SequenceNode, "seq"), (MappingNode, "map"))
+}
+
+
+class _Loader(_BASE_LOADER):
+    """Without the resolver, which takes half the time and has nothing to decide here."""
+
+    descend_resolver, ascend_resolver = operator.is_, tuple  # C functions that do no harm
+
+    @staticmethod
+    def resolve(kind: type, value: object, implicit: object) -> str:
+        return _DEFAULT_TAGS[kind]
 
 
 def fault(node: Node, message: str) -> SceneError:
@@ -69,10 +86,17 @@ def read_file(path: Path, included_at: Node | None = None) -> Node:
             fault(included_at, reason) if included_at else SceneError(f"{path}:1:1: {reason}")
         ) from None
     _refuse_runaway_nesting(path, content)
-    stream = io.BytesIO(content)
-    stream.name = str(path)
+
+    def compose(text: bytes) -> Any:
+        stream = io.BytesIO(text)
+        stream.name = str(path)
+        return yaml.compose(stream, _Loader)
+
+    with suppress(yaml.YAMLError):  # the fault is explained below, from the file as it is
+        if root := compose_lifted(content, compose):
+            return root
     try:
-        root = yaml.compose(stream, _LOADER)
+        root = compose(content)
     except yaml.MarkedYAMLError as error:
         raise SceneError(f"{path}:{_explain(error, content)}") from None
     except yaml.reader.ReaderError as error:

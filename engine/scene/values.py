@@ -28,6 +28,7 @@ from ..ecs.domains import (
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths.built_shapes import Parts
 from ..maths.domains import Domain, Flag, Integer, Optional, Triples
+from .bulk import NumberList
 from .compound_part import CompoundPart
 from .nodes import (
     DEEPEST,
@@ -125,7 +126,9 @@ def _plain(node: Node, domain: Domain) -> Any:
 
 
 def _triples(node: SequenceNode) -> Any:
-    """Nested or flat. A level has hundreds of thousands, so numpy converts them."""
+    """Nested or flat."""
+    if isinstance(node, NumberList):
+        return node.numbers()
     rows = node.value
     if not (rows and isinstance(rows[0], SequenceNode)):
         return np.array([item.value for item in rows], float)

@@ -69,3 +69,9 @@ def test_lander_can_be_flown_onto_the_pad(make_app, capsys):
             (app.input.press if down else app.input.release)(key)
         app.step()
     assert "Landed!" in capsys.readouterr().out
+
+
+def test_using_physics_runs_from_top_to_bottom(app, write):
+    page = ROOT / "docs/using-physics.md"
+    assert output("-c", "\n".join(blocks(page, "python"))).startswith("2 hit 1 with 54 N s\n")
+    assert list(app.load_scene(write(*blocks(page, "yaml")))) == ["lamp", "cord"]

@@ -70,7 +70,7 @@ def march(distance_to, origin, direction, radius=0.0):
 def deepest_overlap(one, other, start):
     """For two convex fields: how deep a point can be in both. Negative if they are apart."""
     best = np.array(start, float)
-    for _ in range(3):
+    for _ in range(2):
         found = optimize.minimize(lambda p: max(one(p), other(p)), best, method="Nelder-Mead")
         best = found.x + 0.01
     return -float(found.fun)

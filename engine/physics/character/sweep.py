@@ -72,14 +72,14 @@ def way_out(world: World, row: int, feet: Vec3) -> Vec3:
 
 @routine
 def _sweep(world: World, row: int, centre: Vec3, half: Vec3, path: Vec3) -> Bump:
-    best = Bump(NEVER, ZERO, ZERO, 0.0, NOBODY)
+    best, width = Bump(NEVER, ZERO, ZERO, 0.0, NOBODY), 0.0
     _begin(world, row, centre, half, path)
     while _next_obstacle(world, row, centre):
         other = world.search.found
         time, gap, _ = first_hit(world.couple, path, 1.0, world.tuning.characters.skin)
-        if time < best.time or (time == best.time and other < best.collider):
+        if time < NEVER and (time, gap.width, other) < (best.time, width, best.collider):
             point = centre + gap.point - gap.normal * (half.x + gap.width)
-            best = Bump(time, gap.normal, point, max(-gap.width, 0.0), other)
+            best, width = Bump(time, gap.normal, point, max(-gap.width, 0.0), other), gap.width
     return best
 
 

@@ -154,7 +154,9 @@ def first_hit(couple: Couple, path: Vec3, limit: float, graze: float) -> Meeting
         if time < NEVER and -dot(gap.normal, path) > _TANGENT * length(path):
             if graze > 0.0 and time > 0.0:
                 time, gap = _reach(couple, limit, 0.0)
-            best = Meeting(time, gap, couple.a.piece.index) if time < best.time else best
+            # In a tie the nearer wins: a wall, and not the seam that is just ahead in it.
+            if (time, gap.width) < (best.time, best.gap.width) and time < NEVER:
+                best = Meeting(time, gap, couple.a.piece.index)
     return best
 
 

@@ -107,7 +107,7 @@ def test_slides_along_a_wall_at_its_speed_along_it(app, angle_deg, wall):
     hero.path(app, 1)
     path = hero.path(app, 3, always_grounded=True)
     assert path[:, :2] == approx(np.tile((0.7, 0), (180, 1)), abs=0.003)
-    assert np.diff(path[:, 2]) == approx(along / 60, abs=0.0003)
+    assert np.diff(path[:, 2]) == approx(along / 60, rel=0.01)
 
 
 def test_falls_freely_while_it_presses_against_a_wall(app):

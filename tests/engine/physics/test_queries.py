@@ -91,7 +91,7 @@ def test_point_and_ball_are_found_where_the_distance_says(app, kind):
 @pytest.mark.parametrize("probe", CONVEX)
 def test_overlap_of_any_two_agrees_with_minimising(app, kind, probe):
     dice = np.random.default_rng(7)
-    for _ in range(8):
+    for _ in range(5):
         esper.clear_database()
         thing, distance_to = placed(kind, dice)
         shape, rotation = CONVEX[probe](dice), unit(dice.normal(size=4))

@@ -7,7 +7,13 @@ from gambol.components import (
     Box,
     Camera,
     Capsule,
+    CharacterController,
     Collider,
+    Compound,
+    ConvexHull,
+    Cylinder,
+    Distance,
+    Joint,
     Light,
     Mesh,
     OrbitCamera,
@@ -16,9 +22,13 @@ from gambol.components import (
     Sky,
     Sphere,
     Transform,
+    TriangleMesh,
 )
 from gambol.engine import App, GambolError, RenderSettings
+from gambol.engine.render import debug_lines as lines
+from gambol.engine.render.screen import Screen
 from gambol.game import default_installers
+from gambol.systems import DebugView
 from PIL import Image
 from pytest import approx
 
@@ -64,6 +74,11 @@ def area(picture):
         (Sphere(3), {}, 9 * np.pi),
         (Sphere(1), {"scale": (4, 2, 1)}, 8 * np.pi),
         (Capsule(1.5, 7), {"rotation_deg": (0, 0, 60)}, 12 + 2.25 * np.pi),
+        (Cylinder(2, 3), {}, 12),
+        (Cylinder(3, 1), {"rotation_deg": (90, 0, 0)}, 9 * np.pi),
+        (ConvexHull([(0, 0, 0), (4, 0, 0), (0, 2, 0), (1, 1, 1)]), {"scale": (1, 2, 1)}, 8),
+        (TriangleMesh([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 2, 1)]), {}, 8),  # from behind
+        (Compound([(Capsule(1, 6), (-3, 0, 0)), (Box(2), (2, 1, 0))]), {}, 12 + np.pi),
         (None, {"scale": 2}, 4),
     ],
 )
@@ -227,3 +242,55 @@ def test_distant_ball_does_not_lie_in_the_shadow_of_its_finer_self(studio):
         esper.create_entity(Transform((0, 0, -30), rotation_deg=(20, 30, 0)), Mesh(Sphere(2)))
         pictures.append(app.screenshot()[92:108, 92:108].astype(int))
     assert np.abs(pictures[0] - pictures[1]).max() < 10
+
+
+def test_mesh_on_a_character_is_its_capsule_and_on_a_joint_a_cord_until_it_breaks(studio):
+    app, white = studio(), {"color": "black", "emissive": "white"}
+    esper.create_entity(Transform((-3, 0, 0)), CharacterController(1, 4), Mesh(**white))
+    weight = esper.create_entity(Transform((4, -4, 0)), RigidBody())
+    cord = Joint(Distance(), weight, anchor_b=(1, 0, 0), break_force=0)
+    esper.create_entity(cord, Mesh(Cylinder(0.25), **white))
+    picture = app.screenshot()
+    assert area(picture) == approx(4 + np.pi + 5 * 0.5, rel=0.02)
+    assert at(picture, -3, 3.5)[0] == at(picture, 2.5, -2)[0] == 255
+    app.step()
+    assert area(app.screenshot()) == approx(4 + np.pi, rel=0.02)
+
+
+def test_hulls_that_are_gone_leave_the_graphics_card(studio):
+    app = studio()
+    mesh = app.get(glowing(None), Mesh)
+    for size in range(1, 30):
+        mesh.shape = ConvexHull(np.eye(4, 3) * size)
+        app.screenshot()
+    assert len(app.resource(Screen)._window.renderer._gpu._looks) <= 2
+
+
+def test_f3_shows_colliders_by_their_state_contacts_and_joints_and_changes_nothing(studio):
+    app = studio(antialiasing=0)
+    esper.create_entity(Transform((0, -4, 0)), Collider(Box((9, 1, 1))))
+    esper.create_entity(Transform((-3, -2.5, 0)), Collider(Box(2)), RigidBody())
+    ball = esper.create_entity(
+        Transform((2, 1, 0)), Collider(Sphere(1)), RigidBody(can_sleep=False)
+    )
+    esper.create_entity(Joint(Distance(), ball, anchor_b=(2, 4, 0)))
+    esper.create_entity(Transform((-3, 3, 0)), Collider(Cylinder(1, 2), is_trigger=True))
+    app.step(60)
+    assert not app.screenshot().any()
+    app.input.press("f3")
+    app.step()
+    before, picture = app.state_hash(), app.screenshot()
+    assert app.state_hash() == before
+
+    def has(ink, x, y):
+        near = [at(picture, x + dx / 20, y + dy / 20) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+        return any(pixel == approx(np.array(ink[:3]) * 255, abs=2) for pixel in near)
+
+    assert has(lines.STATIC_INK, 2, -4.5)
+    assert has(lines.ASLEEP_INK, -3, -1.5)
+    assert has(lines.AWAKE_INK, 2.707, 0.293)
+    assert has(lines.TRIGGER_INK, -4, 3)
+    assert has(lines.JOINT_INK, 2, 3)
+    assert has(lines.CONTACT_INK, -2, -3.4)
+    app.resource(DebugView).visible = False
+    assert not app.screenshot().any()
