@@ -63,10 +63,10 @@ class ContactTuning(Struct):
 class JointTuning(Struct):
     correction: float = 0.3  # the part of a joint's error that one sub-step takes out
     correction_speed: float = 20.0  # m/s or rad/s at which it does so, at most
-    softness: float = 0.35  # with less, the passes that correct a long chain would set it swinging
-    strain_per_pass: float = 0.003  # m of `JointBatch.strain` that earn a joint one more pass
-    most_passes: int = 32  # in a sub-step
-    strain_memory: float = 0.998  # what a sub-step leaves of it, so that stiffness does not flutter
+    softness: float = 0.175  # with less than half the correction, a long chain swings ever higher
+    first_strain: float = 0.002  # m; see joints/strain.py
+    last_strain: float = 0.12  # m; this takes about 40 passes
+    pass_memory: float = 0.998  # the part of its passes that a joint keeps for the next sub-step
     fastest_wobble: float = 1.0  # rad in a sub-step; a body is given inertia to keep it within this
     widest_bend: float = 0.01  # rad that a joint's torque may turn a body in a sub-step; likewise
 

@@ -14,7 +14,7 @@ from .character.state import Character
 from .columns import BodyColumns, CharacterColumns, ColliderColumns, JointColumns
 from .geometry.pieces import Couple, Pieces
 from .geometry.walk import Walk
-from .joints.state import Joint, JointBatch
+from .joints.state import SLOTS_PER_COLOUR, Joint, JointBatch
 from .narrow.manifold import MOST_POINTS, Manifold, Sighting
 from .queries.state import Query
 from .settings import Tuning
@@ -239,7 +239,7 @@ class World(Struct):
     manifold: Manifold
     old_points: Annotated[Array[Point], MOST_POINTS]
     slots: Annotated[
-        Array[int], COLOURS * 8
+        Array[int], COLOURS * SLOTS_PER_COLOUR
     ]  # for each colour: its point counts, or kinds of joint
     batches: Table[Batch]
     batch_count: int

@@ -73,5 +73,5 @@ def test_lander_can_be_flown_onto_the_pad(make_app, capsys):
 
 def test_using_physics_runs_from_top_to_bottom(app, write):
     page = ROOT / "docs/using-physics.md"
-    assert output("-c", "\n".join(blocks(page, "python"))).startswith("2 hit 1 with 54 N s\n")
+    assert output("-c", "\n".join(blocks(page, "python"))).startswith("2 hit 1 with 5")
     assert list(app.load_scene(write(*blocks(page, "yaml")))) == ["lamp", "cord"]

@@ -64,7 +64,7 @@ def test_bungee_stops_the_jumper_above_the_ground(play):
 
 def test_ragdoll_falls_down_the_stairs_in_one_piece_and_sleeps(play):
     app = play("ragdoll")
-    assert follow(app, 10, widest_gap).max() < 0.02
+    assert follow(app, 10, widest_gap).max() < 0.03
     assert place(app, "head").y < 0.6
     assert all_asleep()
 

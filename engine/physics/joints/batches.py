@@ -28,10 +28,9 @@ from ..state import DONE, DYNAMIC, OUT_OF_ROOM, World
 from .jacobian import update_rows
 from .links import snap
 from .solve import apply_changes
-from .state import End, JointBatch, Side
+from .state import GRADES, SLOTS_PER_COLOUR, End, Joint, JointBatch, Side
 from .tension import steady_bodies
 
-_KINDS = 8  # slots for each colour
 _DEGREES = 180.0 / pi
 _NO_ARM = 1e-4  # m; an anchor this near to a body's centre gives no direction
 
@@ -85,7 +84,7 @@ def _anchor_of(world: World, end: End) -> Vec3:
 
 @inlined
 def _deal(world: World) -> bool:
-    """A batch holds one kind and one colour. A joint that finds no colour has one to itself."""
+    """A batch holds the joints of one slot. A joint that finds no colour has one to itself."""
     for index in range(world.awake_count):
         world.bodies[world.awake_rows[index]].colours = 0
     for slot in range(len(world.slots)):
@@ -98,7 +97,7 @@ def _deal(world: World) -> bool:
         if colour < COLOURS:
             a.colours |= (a.kind == DYNAMIC) << colour
             b.colours |= (b.kind == DYNAMIC) << colour
-            world.slots[colour * _KINDS + joint.kind] += 1
+            world.slots[_slot(joint)] += 1
     for slot in range(len(world.slots)):  # from its size to the place of its first joint
         size, world.slots[slot] = world.slots[slot], batches * LANES
         batches += (size + LANES - 1) // LANES
@@ -107,8 +106,8 @@ def _deal(world: World) -> bool:
         row = world.joint_rows[index]
         joint, place = world.joints[row], batches * LANES
         if joint.colour < COLOURS:
-            place = world.slots[joint.colour * _KINDS + joint.kind]
-            world.slots[joint.colour * _KINDS + joint.kind] += 1
+            place = world.slots[_slot(joint)]
+            world.slots[_slot(joint)] += 1
         else:
             batches += 1
         if batches > len(world.joint_batches):
@@ -116,6 +115,12 @@ def _deal(world: World) -> bool:
         _seat(world, row, world.joint_batches[place // LANES], place % LANES)
     world.joint_batch_count = batches
     return True
+
+
+@inlined
+def _slot(joint: Joint) -> int:
+    grade = 0 if joint.passes <= 2.0 else 1 if joint.passes <= 5.0 else 2
+    return joint.colour * SLOTS_PER_COLOUR + (joint.kind - 1) * GRADES + grade
 
 
 @inlined
@@ -143,7 +148,7 @@ def _fill(world: World, batch: JointBatch) -> None:
         compose(batch.b.frame, columns.start_rotation[rows]),
     )
     batch.pushed = batch.total = widened(ZERO)
-    batch.strain = joint.strain
+    batch.passes = joint.passes
     batch.whole, batch.budget = 1.0, columns.break_force[rows] * world.dt
     batch.angle = columns.angle_deg[rows] / _DEGREES
     batch.motor_speed = columns.motor_speed[rows]
@@ -197,7 +202,7 @@ def store_joints(world: World, batch: JointBatch) -> None:
     for index in range(batch.row_count):
         impulse = batch.rows[index].impulse
         world.joints[batch.joints].impulses[index] = select(abs(impulse) < UNLIMITED, impulse, 0.0)
-    world.joints[batch.joints].strain = select(batch.strain < UNLIMITED, batch.strain, 0.0)
+    world.joints[batch.joints].passes = select(batch.passes < UNLIMITED, batch.passes, 0.0)
     twisting = widened(ZERO)
     for index in range(batch.lock_count if batch.kind >= HINGE else 0):
         lock = batch.rows[index]

@@ -20,23 +20,23 @@ from ..state import World
 from .distance import spring_impulse, steadying_impulse
 from .jacobian import update_rows
 from .state import JointBatch, Row
+from .strain import count_passes, soften
 
 _PUSH, _PUSH_AGAIN, _RELAX = range(3)
 
 
 @routine
 def push_joints(world: World, substep: float) -> None:
-    """Joints under strain get more passes. Each pass adds as much stiffness as the first."""
-    tuning = world.tuning.joints
-    for number in range(tuning.most_passes):
+    """Joints under strain get more passes, as `strain.py` explains."""
+    number, any_strained = 0, True
+    while any_strained:
         any_strained = False
         for index in range(world.joint_batch_count):
             batch = world.joint_batches[index]
-            if number == 0 or lane_bits(batch.strain > number * tuning.strain_per_pass):
+            if number == 0 or lane_bits(batch.passes > 1.0 * number):
                 _solve(world, batch, substep, _PUSH_AGAIN if number else _PUSH)
                 any_strained = True
-        if not any_strained:
-            break
+        number += 1
 
 
 @routine
@@ -76,7 +76,7 @@ def _solve(world: World, batch: JointBatch, substep: float, kind_of_pass: int) -
     a, b = world.motions[batch.a.bodies], world.motions[batch.b.bodies]
     pair, pushing = Pair(a.linear, a.angular, b.linear, b.angular), kind_of_pass != _RELAX
     if pushing:
-        _soften(world, batch)
+        soften(world.tuning.joints, batch, substep)
     if kind_of_pass == _PUSH:
         pair = _turn_warm_start(batch, pair)
     if pushing and batch.lock_count == 0:
@@ -90,21 +90,8 @@ def _solve(world: World, batch: JointBatch, substep: float, kind_of_pass: int) -
     pair = apply_changes(batch, pair)
     if not pushing:
         pair = _spend(batch, pair)
-        strain = length(batch.pushed) * substep * (batch.a.inverse_mass + batch.b.inverse_mass)
-        batch.strain = max(strain, batch.strain * world.tuning.joints.strain_memory)
+        count_passes(world.tuning.joints, batch, substep)
     a.linear, a.angular, b.linear, b.angular = pair
-
-
-@inlined
-def _soften(world: World, batch: JointBatch) -> None:
-    tuning = world.tuning.joints
-    passes = clamp(batch.strain / tuning.strain_per_pass, 1.0, 1.0 * tuning.most_passes) + 1.0
-    softness = tuning.softness / passes
-    own_linear = batch.pushed * (batch.a.inverse_mass + batch.b.inverse_mass)
-    for index in range(batch.row_count):
-        row = batch.rows[index]
-        own_speed = dot(row.lever_a, batch.a.spun) + dot(row.lever_b, batch.b.spun)
-        row.give = softness * (own_speed + dot(row.direction, own_linear))
 
 
 @inlined

@@ -15,6 +15,8 @@ from ...kernel.vec import Mat3, Sym3
 from ...maths import Quat, Vec3
 
 MOST_ROWS = 6
+KINDS, GRADES = 6, 3  # a batch holds one kind, and joints that need about as many passes
+SLOTS_PER_COLOUR = KINDS * GRADES
 NO_LINK = 0  # joint j is links 2j and 2j + 1, in the lists of its two holders
 
 WideQuat = Annotated[Quat, WIDE]
@@ -33,7 +35,7 @@ class End(Struct):
 class Joint(Struct):
     ends: Annotated[Array[End], 2]
     impulses: Annotated[Array[float], MOST_ROWS]
-    strain: float
+    passes: float
     torque: float  # N m with which its locks last kept the bodies from turning
     kind: int
     colour: int
@@ -87,7 +89,7 @@ class JointBatch(Struct):
     axes: Annotated[Mat3, WIDE]  # in the frames; x is the joint's axis
     pushed: WideVec3  # the linear impulse on a in this sub-step
     total: WideVec3  # and in the sub-steps before
-    strain: Wide  # m that its recent load would move its two bodies apart in a sub-step
+    passes: Wide  # that it needs before the bodies move
     budget: Wide  # the total at which it breaks
     whole: Wide  # 1, or 0 once it has broken
     angle: Wide

@@ -43,7 +43,7 @@ def _slot(contact: Contact) -> int:
 def _colour(world: World, count: int, queue: Table[int]) -> None:
     for index in range(world.awake_count):
         world.bodies[world.awake_rows[index]].colours = 0
-    for slot in range(len(world.slots)):
+    for slot in range(COLOURS * MOST_POINTS):
         world.slots[slot] = 0
     for index in range(count):
         contact = world.contacts[queue[index]]
