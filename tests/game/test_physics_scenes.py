@@ -51,8 +51,17 @@ def test_rope_bridge_carries_the_barrel_and_its_banks_carry_it_all(play):
     app = play("rope_bridge")
     assert follow(app, 40, widest_gap).max() < 0.18
     assert abs(place(app, "barrel").x) < 1
+    assert all_asleep()
     ends = [j for _, j in esper.get_component(Joint) if j.anchor_a.y or j.anchor_b.y]
     assert sum(abs(joint.force.y) for joint in ends) == approx((10 * 6 + 60) * G, rel=0.03)
+
+
+@pytest.mark.parametrize("mass", [20, 60, 300])
+def test_rope_bridge_is_no_trampoline(play, mass):
+    app = play("rope_bridge")
+    barrel = app.get("barrel", RigidBody)
+    barrel.mass, barrel.velocity, app.get("barrel", Transform).position = mass, (0, 0, 0), (0, 3, 0)
+    assert follow(app, 3, lambda: place(app, "barrel").y)[30:].max() < 2.9
 
 
 def test_bungee_stops_the_jumper_above_the_ground(play):

@@ -1,6 +1,7 @@
 """Where two convex solids touch, given the normal: one face clipped to another."""
 
 from ...kernel.jit import inlined, routine
+from ...kernel.lanes import sqrt
 from ...kernel.layout import Array
 from ...kernel.vec import AXES, cross, dot, largest_axis, length, rotate, sign, unit, unrotate
 from ...maths import Vec3
@@ -12,6 +13,7 @@ from .plane import face_against
 
 _EDGE_ON = 0.2  # cosine below which a face is too steep to measure gaps to
 _PARALLEL = 0.05  # sine below which two lines lie along each other
+_ALONGSIDE = 0.2  # the same for a round solid and an edge that it may rock on
 _LEVEL = (
     1e-3  # sine below which a cylinder's cap has no lowest point, so that its points hold still
 )
@@ -61,18 +63,28 @@ def add_touching_spots(manifold: Manifold, a: Solid, b: Solid, sighting: Sightin
     count_a, face_a = _outline(a, normal, manifold.rim)
     count, face, height = _outline(b, -normal, manifold.polygon)[0], face_a, extent(a, normal)
     side = 1.0  # -1 if the polygon is a's, so that its points have to be carried over to b
+    roller, bend = b, 0.0  # a round solid that lies on a face, and its radius
     if a.kind != PLANE:
         if count > 2 and count_a == 2:  # a's line is clipped to b's face
             line = manifold.rim[0], manifold.rim[1]
             count_a, face = _outline(b, -normal, manifold.rim)
             count, (manifold.polygon[0], manifold.polygon[1]), side = 2, line, -1.0
-        count = _clip_to_rim(manifold, count, count_a, face, normal * side, tolerance)
+            roller = a
+        if count == 2 and count_a > 2 and a.kind != TRIANGLE:
+            bend = curvature(roller, normal * -side)
+        count = _clip_to_rim(manifold, count, count_a, face, normal * side, tolerance, bend > 0.0)
         height = dot(face, manifold.rim[0])
 
     to_core, deepest = normal * (curvature(b, -normal) - b.radius), 1e30
     for index in range(count):
         point = manifold.polygon[index]
         apart = (dot(face, point) - height) / abs(dot(face, normal))
+        if bend > 0.0:
+            core = point + normal * (side * (bend - roller.radius))
+            beside = _beside_edge(manifold, count_a, face, core, roller.axes.y)
+            above = dot(face, core) - height
+            if above > 0.0:
+                apart = sqrt(above * above + beside * beside) - bend + roller.radius
         point += normal * (apart if side < 0.0 else 0.0)
         add_spot(manifold, point + to_core, apart - radii, sighting.margin)
         deepest = min(deepest, apart - radii)
@@ -89,9 +101,18 @@ def add_touching_spots(manifold: Manifold, a: Solid, b: Solid, sighting: Sightin
 
 @inlined
 def _clip_to_rim(
-    manifold: Manifold, count: int, corners: int, face: Vec3, normal: Vec3, tolerance: float
+    manifold: Manifold,
+    count: int,
+    corners: int,
+    face: Vec3,
+    normal: Vec3,
+    tolerance: float,
+    rolls: bool,
 ) -> int:
-    """Keep what of the polygon lies over the rim, seen along the normal."""
+    """Keep what of the polygon lies over the rim, seen along the normal.
+
+    A line that `rolls` is not cut by an edge that runs along it: both its ends can rest on that.
+    """
     polygon, clipped, rim = manifold.polygon, manifold.clipped, manifold.rim
     if min(count, corners) < 2 or dot(face, normal) < _EDGE_ON:
         return 0
@@ -99,13 +120,28 @@ def _clip_to_rim(
     if corners == 2 and abs(dot(cross(along, unit(polygon[1] - polygon[0])), normal)) > _PARALLEL:
         return 0
     winding = sign(dot(cross(along, rim[corners - 1] - rim[0]), normal))
+    line = unit(polygon[1] - polygon[0])
     for index in range(corners):
         edge = rim[(index + 1) % corners] - rim[index]
+        if rolls and length(cross(unit(edge), line)) < _ALONGSIDE:
+            continue
         out = unit(-edge if corners == 2 else cross(edge, normal) * winding)
         count = clip(polygon, count, clipped, out, dot(out, rim[index]) + 0.1 * tolerance)
         for each in range(count):
             polygon[each] = clipped[each]
     return count
+
+
+@inlined
+def _beside_edge(manifold: Manifold, corners: int, face: Vec3, point: Vec3, line: Vec3) -> float:
+    """How far a point is outside the rim's edges that run along a line; zero if it is not."""
+    rim, beside = manifold.rim, 0.0
+    winding = sign(dot(cross(rim[1] - rim[0], rim[corners - 1] - rim[0]), face))
+    for index in range(corners):
+        edge = unit(rim[(index + 1) % corners] - rim[index])
+        if length(cross(edge, line)) < _ALONGSIDE:
+            beside = max(beside, dot(cross(edge, face) * winding, point - rim[index]))
+    return beside
 
 
 @routine
