@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .ecs.domains import TEXT
 from .ecs.world import World
-from .errors import InvalidValueError
+from .errors import InvalidValueError, UnknownNameError, suggest
 from .maths import Vec3
 
 _Departed = Mapping[int, Collection[type]]  # what deleted entities had, so that exits find them
@@ -31,6 +31,7 @@ class Events:
     def __init__(self, world: World) -> None:
         self._world = world
         self._listeners: dict[str, tuple[_Listener, ...]] = {}
+        self._built_in: list[str] = []  # installers add theirs, so that a slip in one is caught
 
     def on(self, name: str, handler: Callable[..., Any], having: type | None = None) -> None:
         """Call `handler` for each such event, after the handlers that were there before.
@@ -38,7 +39,10 @@ class Events:
         With `having`, only for events whose entity (`a`, `b`, `entity` or `joint`) has that
         component. If only `b` has it, the handler gets the event with `a` and `b` exchanged.
         """
-        TEXT.check(name, "an event's name")
+        prefix, colon, _ = TEXT.check(name, "an event's name").partition(":")
+        ours = [each for each in self._built_in if colon and each.startswith(f"{prefix}:")]
+        if ours and name not in ours:
+            raise UnknownNameError(f'There is no event "{name}".{suggest(name, ours)}')
         if not callable(handler):
             raise InvalidValueError(f'The handler of "{name}" must be callable, not {handler!r}')
         if not (having is None or isinstance(having, type)):

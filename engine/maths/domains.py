@@ -141,7 +141,8 @@ class Rotation(Domain[Quat]):
     expected = "a quaternion: four finite numbers x, y, z, w that are not all zero"
 
     def complaint(self, name: str, found: str) -> str:
-        return f"{super().complaint(name, found)} (for Euler angles, see rotation_deg)"
+        hint = "for Euler angles, see rotation_deg or Quat.from_euler_deg"
+        return f"{super().complaint(name, found)} ({hint})"
 
     def convert(self, value: Any) -> Quat:
         return _new(Quat, _unit(numbers(value, 4, FINITE)))

@@ -96,6 +96,7 @@ def _sweep_collider(
     for index in range(0 if world.triggers[row] else piece_count(whole)):
         pose_piece(whole, index, piece)
         path = motion.shift * (end - start) + turn(further, piece.position) - piece.position
+        swing = length(motion.turn) * (end - start) * (piece.size - piece.radius)
         piece.position += motion.shift * start
         begin_search(world, body.position + piece.position, path, ONES * piece.size)
         while next_collider(world, 1.0):
@@ -114,27 +115,31 @@ def _sweep_collider(
             ) < world.tuning.sweeps.core * inner_radius(piece):
                 continue  # slow enough for contacts
             pose_collider(world, other, body.position - travel * start, world.couple.a.whole)
-            found = _time_of_impact(world, piece, path - travel * (end - start))
+            found = _time_of_impact(world, piece, path - travel * (end - start), swing)
             if found < time or (found == time and other < obstacle):
                 time, obstacle = found, other
     return time, obstacle
 
 
 @inlined
-def _time_of_impact(world: World, piece: Solid, path: Vec3) -> float:
-    couple, tuning = world.couple, world.tuning.sweeps
-    core = couple.b.whole
+def _time_of_impact(world: World, piece: Solid, path: Vec3, swing: float) -> float:
+    """The piece is swept without turning. `swing` is how far that is from the truth, at most."""
+    couple, tuning, inner = world.couple, world.tuning.sweeps, inner_radius(piece)
+    core, is_true = couple.b.whole, swing < (1.0 - tuning.core) * inner
     copy(core, piece)
     core.half, core.radius = piece.half * tuning.core, piece.radius * tuning.core
-    meeting = first_hit(couple, path, 1.0, 0.0)
-    if meeting.time == 0.0:  # a long piece may be that far in without being on its way through
-        core.kind, core.radius = SPHERE, tuning.core * inner_radius(piece)
-        core.half = ONES * core.radius
+    meeting = first_hit(couple, path, 1.0 if is_true else 0.0, 0.0)
+    # A pole that topples about its foot, or is that far in already, is not on its way through.
+    if meeting.time == 0.0 or not is_true:
+        core.kind, core.radius, core.half = (
+            SPHERE,
+            tuning.core * inner,
+            ONES * (tuning.core * inner),
+        )
         meeting = first_hit(couple, path, 1.0, 0.0)
     if meeting.time == NEVER:
         return NEVER
     pose_piece(couple.a.whole, meeting.piece, couple.a.piece)
-    time, gap = approach(
-        couple.a.piece, piece, path, meeting.time, tuning.stand_off, 0.5 * tuning.stand_off
-    )
-    return time if time > 0.0 or -dot(gap.normal, path) > 0.0 else meeting.time
+    stand_off = tuning.stand_off
+    time, gap = approach(couple.a.piece, piece, path, meeting.time, stand_off, 0.5 * stand_off)
+    return time if time > 0.0 or (is_true and dot(gap.normal, path) < 0.0) else meeting.time

@@ -14,6 +14,7 @@ JOINT_BROKEN = "physics:joint-broken"
 _MOMENTS = ("exit", "enter", "stay")
 COLLISION_EXIT, COLLISION_ENTER, COLLISION_STAY = (f"physics:collision-{m}" for m in _MOMENTS)
 TRIGGER_EXIT, TRIGGER_ENTER, TRIGGER_STAY = (f"physics:trigger-{m}" for m in _MOMENTS)
+EVENTS = (JOINT_BROKEN, *(f"physics:{k}-{m}" for k in ("collision", "trigger") for m in _MOMENTS))
 
 
 class CollisionEvent(NamedTuple):

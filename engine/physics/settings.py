@@ -47,6 +47,7 @@ class ManifoldTuning(Struct):
     reuse_fraction: float = 0.02  # the same for small shapes, as a part of their size
     match_fraction: float = 0.1  # of the size: a new point this near an old one takes its impulse
     flush: float = 0.002  # m; surfaces this nearly level count as one, and nothing trips on them
+    kerb: float = 0.006  # m; a sliding body rides onto a face no higher, as it may have sunk as far
     same_patch: float = 0.9999  # the cosine within which pieces' normals share one manifold
 
 
@@ -68,7 +69,9 @@ class JointTuning(Struct):
     last_strain: float = 0.12  # m; this takes about 40 passes
     pass_memory: float = 0.998  # the part of its passes that a joint keeps for the next sub-step
     fastest_wobble: float = 1.0  # rad in a sub-step; a body is given inertia to keep it within this
-    widest_bend: float = 0.01  # rad that a joint's torque may turn a body in a sub-step; likewise
+    torque_rise: float = 1.0  # 1/s; a lasting torque earns inertia too, but not a blow
+    torque_fall: float = 0.02  # 1/s; inertia that followed a vibration would feed it
+    widest_gap: float = 0.05  # m between the anchors, up to which both bodies turn about one point
 
 
 @dataclass(frozen=True)

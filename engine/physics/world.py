@@ -10,13 +10,14 @@ from ..errors import InvalidValueError
 from ..kernel.scene_graph import NOBODY
 from ..kernel.vec import AXES, NO_TURN, ZERO
 from ..maths import Vec3, VectorLike
-from ..maths.domains import FLAG, ROTATION
+from ..maths.domains import FLAG, ROTATION, Number
 from ..maths.shapes import Shape, Sphere
 from .queries.asking import ALL_LAYERS, Asker, RaycastBatch, RaycastHit
 from .queries.state import AT_POINT, CAN_COLLIDE, EVERY, NEAREST, OVERLAP, SPHERE_CAST, TOUCHING
 from .settings import GRAVITY, PhysicsSettings
 from .simulation import Simulation
 
+_RADIUS = Number(0, 1e6, above_low=True)
 _SPECK = Sphere(1e-6)  # its box finds the colliders that may hold a point
 
 
@@ -122,7 +123,7 @@ class PhysicsWorld:
 
         What it overlaps at the start stops it at 0 only if it is heading further in.
         """
-        asker, ball = self._asker, Sphere(radius)
+        asker, ball = self._asker, Sphere(_RADIUS.check(radius, "radius"))
         if asker.pose(
             origin, direction, max_distance, mask, include_triggers, ignore, hit_from_inside
         ):

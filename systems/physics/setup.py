@@ -3,6 +3,7 @@
 from ...engine import App, PhysicsSettings, PhysicsWorld
 from ...engine.ecs.store import Store
 from ...engine.kernel.jit import KernelList
+from ...engine.physics.news import EVENTS
 from ...engine.physics.settings import Tuning
 from ...engine.physics.simulation import KERNELS, Simulation
 from ...engine.scene.stage import Stage
@@ -20,6 +21,7 @@ def add_physics_world(app: App, settings: PhysicsSettings) -> None:
             simulation.absorb()
 
     store.refreshers.append(refresh)
+    app.events._built_in += EVENTS
     store.mourners.append(simulation.forget)
     app.resource(Stage).setters["gravity"] = lambda value: setattr(physics, "gravity", value)
     app.resource(KernelList).extend(KERNELS)

@@ -3,8 +3,9 @@
 from ...kernel.jit import inlined, routine
 from ...kernel.vec import apply, clamp, cross, dot, length
 from ...maths import Vec3
-from ..columns import DISTURBED
+from ..columns import DISTURBED, UNLIMITED
 from ..contacts import NO_EDGE
+from ..joints.state import NO_LINK
 from ..state import DYNAMIC, World
 from .sweep import Bump
 
@@ -59,6 +60,7 @@ def weigh_on(world: World, row: int, ground: Bump, has_moved: bool) -> None:
     body, columns = world.bodies[target], world.body_columns
     if body.kind == DYNAMIC and (has_moved or world.awake[target]):
         most = world.tuning.characters.heaviest_load * columns.mass[target]
+        most = most if world.first_link[target] == NO_LINK else UNLIMITED  # joints can bear it
         impulse = world.gravity * (min(world.character_columns.mass[row], most) * world.dt)
         columns.push[target] += impulse
         columns.twist[target] += cross(ground.point - body.position, impulse)

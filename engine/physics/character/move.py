@@ -24,7 +24,7 @@ from ...kernel.vec import (
 from ...maths import Quat, Vec3
 from ...maths.shapes import NO_SHAPE
 from .. import tree
-from ..bodies import collider_box, place_body
+from ..bodies import collider_box, last_travel, place_body
 from ..geometry.pieces import NEVER
 from ..rotation import angle_of, turned
 from ..state import World
@@ -180,6 +180,9 @@ def _fly(world: World, row: int, feet: Vec3) -> Vec3:
     character.velocity = character.velocity * LEVEL + UP * (speed if bump.time == NEVER else 0.0)
     if bump.time < NEVER and height <= 0.0:
         _stand(world, row, bump, True)
+        # It has had this step's drift already, and its new ground is about to carry it again.
+        carried = last_travel(world, bump.collider) * LEVEL
+        feet = shove(world, row, feet, -limited(carried, length(character.ride * LEVEL) * world.dt))
     return feet
 
 

@@ -14,7 +14,6 @@ from ...kernel.vec import (
     cross,
     length,
     perpendicular,
-    same,
     turn,
     undone,
     unit,
@@ -29,6 +28,7 @@ from .jacobian import update_rows
 from .links import snap
 from .solve import apply_changes
 from .state import GRADES, SLOTS_PER_COLOUR, End, Joint, JointBatch, Side
+from .strain import locked_twist
 from .tension import steady_bodies
 
 _DEGREES = 180.0 / pi
@@ -203,12 +203,11 @@ def store_joints(world: World, batch: JointBatch) -> None:
         impulse = batch.rows[index].impulse
         world.joints[batch.joints].impulses[index] = select(abs(impulse) < UNLIMITED, impulse, 0.0)
     world.joints[batch.joints].passes = select(batch.passes < UNLIMITED, batch.passes, 0.0)
-    twisting = widened(ZERO)
-    for index in range(batch.lock_count if batch.kind >= HINGE else 0):
-        lock = batch.rows[index]
-        twisting += select(same(lock.direction, ZERO), lock.lever_a * lock.impulse, ZERO)
-    torque = length(twisting) * (world.substeps / world.dt)
-    world.joints[batch.joints].torque = select(torque < UNLIMITED, torque, 0.0)
+    if batch.kind >= HINGE:
+        joint, tuning = world.joints[batch.joints], world.tuning.joints
+        torque = length(locked_twist(batch)) * (world.substeps / world.dt)
+        rise = select(torque < UNLIMITED, torque - joint.torque, 0.0)
+        joint.torque += rise * world.dt * select(rise > 0.0, tuning.torque_rise, tuning.torque_fall)
     _store_turn(world, batch.a)
     _store_turn(world, batch.b)
     columns = world.joint_columns

@@ -6,7 +6,7 @@ motor feels the whole door, and not just the door's inertia about its own centre
 
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import select
-from ...kernel.vec import axes_of, cross, dot, projected, rotate, transposed
+from ...kernel.vec import TINY, axes_of, cross, dot, limited, projected, rotate, transposed
 from ...maths import Vec3
 from ..columns import BALL_SOCKET, HINGE, PRISMATIC, WELD
 from ..rotation import nudged
@@ -23,9 +23,15 @@ _RESOLUTION = 1e-6  # of a diagonal entry; what is left below this after elimina
 
 @routine
 def update_rows(world: World, batch: JointBatch) -> None:
-    shift_a, speed_a, curve_a = _follow(world, batch.a)
-    shift_b, speed_b, curve_b = _follow(world, batch.b)
-    gap = (batch.apart + batch.a.arm - batch.b.arm) + (shift_a - shift_b)
+    a, b = batch.a, batch.b
+    moved = _follow(world, a) - _follow(world, b)
+    gap = (batch.apart + a.arm - b.arm) + moved
+    if batch.lock_count and batch.kind != PRISMATIC:
+        # Forces at two points would make a torque, which speeds up or brakes whatever spins.
+        share = a.inverse_mass / max(a.inverse_mass + b.inverse_mass, TINY)
+        closed = limited(gap, world.tuning.joints.widest_gap)
+        a.arm, b.arm = a.arm - closed * share, b.arm + closed * (1.0 - share)
+    (speed_a, curve_a), (speed_b, curve_b) = _anchor_motion(world, a), _anchor_motion(world, b)
     stance = Stance(gap, speed_a - speed_b, curve_a - curve_b)
     if batch.kind == BALL_SOCKET:
         ball_socket_rows(batch, stance)
@@ -42,16 +48,24 @@ def update_rows(world: World, batch: JointBatch) -> None:
 
 
 @routine
-def _follow(world: World, side: Side) -> tuple[Vec3, Vec3, Vec3]:
-    """Returns the body's shift, and its anchor's velocity and centripetal acceleration."""
+def _follow(world: World, side: Side) -> Vec3:
+    """Turn the side with its body, and return how far that has moved."""
     motion = world.motions[side.bodies]
-    turn, spin = motion.turn, motion.angular
-    side.rotation, side.turn = nudged(side.rotation, turn - side.turn), turn
+    side.rotation, side.turn = nudged(side.rotation, motion.turn - side.turn), motion.turn
     axes = axes_of(side.rotation)
     side.inverse_inertia = projected(side.own_inverse_inertia, transposed(axes))
     side.arm = rotate(axes, side.anchor)
+    return motion.shift
+
+
+@routine
+def _anchor_motion(world: World, side: Side) -> tuple[Vec3, Vec3]:
+    """Its velocity, and the acceleration that keeps it on its arc."""
+    motion = world.motions[side.bodies]
+    spin = motion.angular
     around = cross(spin, side.arm)
-    return motion.shift, motion.linear + around, cross(spin, around)
+    lag = dot(spin, spin) * (world.dt / (3.0 * world.substeps))  # the arc's third-order term
+    return motion.linear + around, cross(spin, around) - around * lag
 
 
 @inlined

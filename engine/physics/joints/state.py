@@ -36,7 +36,7 @@ class Joint(Struct):
     ends: Annotated[Array[End], 2]
     impulses: Annotated[Array[float], MOST_ROWS]
     passes: float
-    torque: float  # N m with which its locks last kept the bodies from turning
+    torque: float  # N m with which its locks have lately kept the bodies from turning
     kind: int
     colour: int
     collide_connected: bool

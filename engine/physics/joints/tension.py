@@ -3,7 +3,7 @@
 A force F at the end of an arm r turns a body back like a spring of F r for each radian, so it
 wobbles at sqrt(F r / I). Where that is too fast it is lent inertia for the step, as in Andrews,
 Teichmann and Kry, "Geometric stiffness for real-time constrained multibody dynamics" (2017).
-So is a body whose inertia is too small to pass on the torque of a weld or hinge without bending.
+So is a body that a weld or hinge would strain beyond what more passes can make up for.
 """
 
 from ...kernel.jit import inlined
@@ -29,7 +29,7 @@ def steady_bodies(world: World) -> None:
     for index in range(world.joint_count):
         row = world.joint_rows[index]
         force = length(world.joint_columns.force[row])
-        bending = world.joints[row].torque / world.tuning.joints.widest_bend
+        bending = world.joints[row].torque / world.tuning.joints.last_strain
         for side in range(2):
             end = world.joints[row].ends[side]
             world.bodies[end.body].tension += (force * length(end.anchor) + bending) * world.awake[

@@ -7,13 +7,15 @@ from ...kernel.vec import AXES, cross, dot, largest_axis, length, rotate, sign, 
 from ...maths import Vec3
 from ...maths.shapes import BOX, CYLINDER, PLANE, POLYTOPE, SPHERE, TRIANGLE
 from ..geometry.distance import Gap, gap_along
-from ..geometry.solid import Solid, extent, face_count, face_towards, flat_face, outward
+from ..geometry.solid import ENDLESS, Solid, extent, face_count, face_towards, flat_face, outward
+from ..settings import ManifoldTuning
 from .manifold import Manifold, Sighting, add_spot, clip
 from .plane import face_against
 
 _EDGE_ON = 0.2  # cosine below which a face is too steep to measure gaps to
 _PARALLEL = 0.05  # sine below which two lines lie along each other
 _ALONGSIDE = 0.2  # the same for a round solid and an edge that it may rock on
+_SKIM = 0.5  # sine below which a path skims a face
 _LEVEL = (
     1e-3  # sine below which a cylinder's cap has no lowest point, so that its points hold still
 )
@@ -23,28 +25,40 @@ _DIAGONAL = 0.5**0.5
 
 
 @routine
-def steady_normal(a: Solid, b: Solid, gap: Gap, path: Vec3, flush: float) -> Vec3:
+def steady_normal(
+    a: Solid, b: Solid, gap: Gap, path: Vec3, lead: Vec3, tuning: ManifoldTuning
+) -> Vec3:
     """A face's normal, where one separates the two about as well as the one that was found.
 
-    That keeps a resting face exactly flat. And a flat-bottomed body that has sunk a hair's breadth
-    into the floor rides up the next ramp or tile, where it would have hit the edge at its foot.
+    That keeps a resting face exactly flat. And a body that skims towards a face, from above it or
+    sunk by a hair's breadth, rides onto it. Its straight path may well meet the edge of a ramp, a
+    tile or a facet of a bowl; but the ground before that edge will have lifted it over.
+    b has been moved by `lead`.
     """
     normal = gap.normal
-    if a.kind == PLANE or b.kind == SPHERE:
+    if a.kind == PLANE:
         return normal
-    tolerance = min(_TOLERANCE * min(a.size, b.size), 0.25 * flush)
+    tolerance = min(_TOLERANCE * min(a.size, b.size), 0.25 * tuning.flush)
     for face in -face_towards(b, -gap.normal)[0], face_towards(a, gap.normal)[0]:
-        if dot(face, gap.normal) < 1.0 and gap_along(a, b, face) >= gap.width - tolerance:
+        if (
+            b.kind != SPHERE
+            and dot(face, gap.normal) < 1.0
+            and gap_along(a, b, face) >= gap.width - tolerance
+        ):
             normal = face
-    if b.radius > 0.0 or dot(normal, path) >= 0.0:
+    if dot(normal, path) >= 0.0:
         return normal
-    flush = min(flush, 0.05 * b.size)
+    flush = min(tuning.kerb, 0.05 * b.size)
     for index in range(face_count(a)):
-        face, offset = flat_face(a, index, b.position)
-        on_face = abs(dot(face, gap.point - gap.normal * gap.width) - offset) < flush
+        face, offset = flat_face(a, index, b.position - lead)
+        on_face = abs(dot(face, gap.point - gap.normal * (gap.width + b.radius)) - offset) < flush
         if on_face and dot(face, path) > dot(normal, path) + _LEVEL * length(path):
-            once_touching = gap_along(a, b, face) - gap.width * dot(face, gap.normal)
-            normal = face if once_touching > -flush else normal
+            height = gap_along(a, b, face)
+            once_touching = (
+                height - gap.width * dot(face, gap.normal) if b.radius == 0.0 else -ENDLESS
+            )
+            skims = dot(face, path) > -_SKIM * length(path) and height - dot(face, lead) > -flush
+            normal = face if once_touching > -flush or skims else normal
     return normal
 
 

@@ -16,7 +16,7 @@ from ...kernel.vec import (
     unrotate,
 )
 from ...maths import Vec3
-from ...maths.shapes import MESH
+from ...maths.shapes import MESH, TRIANGLE
 from ..bodies import pose_collider
 from ..contacts import NO_CONTACT, free_slots, mix_surfaces, take_slot
 from ..geometry.distance import approach
@@ -77,7 +77,7 @@ def _sight(world: World, contact: Contact) -> int:
             sighting.distance = length(path) * time + gap.width
             sighting.margin = tuning.margin + swing + length(path)
             other.position = start + sighting.lead
-            sighting.normal = steady_normal(one, other, gap, path, tuning.flush)
+            sighting.normal = steady_normal(one, other, gap, path, sighting.lead, tuning)
             other.position = start
         count += 1
     return count
@@ -151,11 +151,21 @@ def _gather(world: World, contact: Contact, leader: Sighting, count: int) -> Non
                 manifold.spots[each].at -= sighting.lead
                 manifold.spots[each].gap -= dot(sighting.lead, sighting.normal)
             thin_out(manifold, normal, size * size)
-        elif is_shielded(a, b, sighting.normal, normal, plane, leader.gap, tuning.flush):
+        elif not _rises_gently(a, sighting, normal, plane) and is_shielded(
+            a, b, sighting.normal, normal, plane, leader.gap, tuning.flush
+        ):
             sighting.done = True
         if length(sighting.lead) > 0.0:
             contact.slack = 0.0
     leader.done = True
+
+
+@inlined
+def _rises_gently(a: Solid, sighting: Sighting, normal: Vec3, plane: float) -> bool:
+    """The next facet of a fine bowl is hardly above this one's plane, but it is no seam."""
+    is_face = a.kind == TRIANGLE and abs(dot(a.axes.z, sighting.normal)) > SAME_NORMAL
+    is_gentle = is_face and dot(sighting.normal, normal) > _SAME_PATCH_AS_BEFORE
+    return is_gentle and dot(normal, a.position) > plane
 
 
 @inlined

@@ -21,7 +21,6 @@ from .rays import cast_rays
 from .state import BATCH, FARTHEST, Hit
 
 ALL_LAYERS = 0xFFFFFFFF
-LAYERS = Integer(0, ALL_LAYERS)
 POINT = Vector(3, Number(-FARTHEST, FARTHEST))
 _REACH = Number(0, inf)
 _LONGEST = 1e12  # m; beyond everything, and still finite when it is squared
@@ -30,6 +29,16 @@ _LONGEST = 1e12  # m; beyond everything, and still finite when it is squared
 _pack_question = struct.Struct("3f4x3f4xf??qi").pack_into
 _unpack_hit = struct.Struct("qf3f4x3f").unpack_from
 _new: Any = tuple.__new__
+
+
+class _Layers(Integer):
+    def convert(self, value: Any) -> int:
+        """`~2` is negative in Python, but means all layers but one."""
+        is_inverse = type(value) is int and -ALL_LAYERS - 1 <= value < 0
+        return super().convert(value & ALL_LAYERS if is_inverse else value)
+
+
+LAYERS = _Layers(0, ALL_LAYERS)
 
 
 class RaycastHit(NamedTuple):
