@@ -40,7 +40,7 @@ class Block:
         if not (fits and array.flags.c_contiguous):
             raise TypeError(f"{self.struct.__name__}.{name} cannot point at {array.dtype} data")
         self.tables[name] = array
-        self[name] = (array.ctypes.data, len(array))
+        self[name] = (array.__array_interface__["data"][0], len(array))
 
     def reserve(self, name: str, length: int) -> None:
         """Make a table at least this long. What it holds is kept, and new items are zero."""

@@ -60,7 +60,8 @@ def _sweep(world: World, row: int, moving: bool) -> None:
         if time < NEVER:
             time = start + (end - start) * time
             motion.shift = motion.shift * time + last_travel(world, obstacle) * (1.0 - time)
-            motion.turn *= time
+            if body.outrigger > tuning.bulge * body.thinnest:  # or else turning moves no core
+                motion.turn *= time
             return
 
 

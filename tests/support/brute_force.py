@@ -70,7 +70,12 @@ def march(distance_to, origin, direction, radius=0.0):
 def deepest_overlap(one, other, start):
     """For two convex fields: how deep a point can be in both. Negative if they are apart."""
     best = np.array(start, float)
-    for _ in range(2):
-        found = optimize.minimize(lambda p: max(one(p), other(p)), best, method="Nelder-Mead")
-        best = found.x + 0.01
+    for _ in range(4):  # the simplex stalls on a crease, so it is started afresh
+        found = optimize.minimize(
+            lambda p: max(one(p), other(p)),
+            best,
+            method="Nelder-Mead",
+            options={"initial_simplex": best + np.eye(4, 3) * 0.2, "xatol": 1e-3, "fatol": 1e-3},
+        )
+        best = found.x
     return -float(found.fun)

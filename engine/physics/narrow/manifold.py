@@ -39,6 +39,7 @@ class Sighting(Struct):
     gap: float  # there
     distance: float  # that the two have to go in all
     margin: float
+    pierces: bool  # whether b has gone through a's triangle
     done: bool
 
 

@@ -19,17 +19,18 @@ from ...maths import Vec3
 from ...maths.shapes import MESH, TRIANGLE
 from ..bodies import pose_collider
 from ..contacts import NO_CONTACT, free_slots, mix_surfaces, take_slot
-from ..geometry.distance import approach
+from ..geometry.distance import Gap, approach, gap_along
 from ..geometry.pieces import begin_couple, next_couple, pose_piece
-from ..geometry.solid import Solid, extent
+from ..geometry.solid import Solid, extent, farthest, inner_radius, nearest_face
 from ..state import DONE, DYNAMIC, OUT_OF_ROOM, Contact, World
 from .faces import add_touching_spots, curvature, steady_normal
 from .keep import keep, relative_pose, reuse_distance
 from .manifold import Sighting, thin_out
-from .shields import SAME_NORMAL, is_shielded
+from .shields import SAME_NORMAL, is_hidden
 
 MOST_PATCHES = 32  # for one pair of colliders; the nearest are kept
 OUT_OF_SIGHTINGS = OUT_OF_ROOM + 1
+_PIERCED = 0.8  # of a piece's inner radius; one that is so far into a triangle goes through it
 _SAME_PATCH_AS_BEFORE = 0.9  # the cosine within which a patch takes over an old one's impulses
 
 
@@ -66,6 +67,10 @@ def _sight(world: World, contact: Contact) -> int:
         path = travel + cross(b.turn - a.turn, small.position)
         swing = min(spin * (small.size - small.radius), tuning.widest_swing)
         time, gap = approach(one, other, path, 1.0, swing, tuning.arrival)
+        pierces = one.kind == TRIANGLE and gap.width < -_PIERCED * inner_radius(other)
+        if pierces:  # the shortest way out is over an edge, and only into the next triangle
+            up = nearest_face(one, other.position)[0]
+            gap = Gap(gap_along(one, other, up), up, farthest(other, -up))
         closing = -dot(gap.normal, path)
         passed = time > 0.0 and closing <= 0.0
         if passed or gap.width > tuning.margin + swing + max(closing, 0.0) * (1.0 - time):
@@ -78,6 +83,7 @@ def _sight(world: World, contact: Contact) -> int:
             sighting.margin = tuning.margin + swing + length(path)
             other.position = start + sighting.lead
             sighting.normal = steady_normal(one, other, gap, path, sighting.lead, tuning)
+            sighting.normal, sighting.pierces = gap.normal if pierces else sighting.normal, pierces
             other.position = start
         count += 1
     return count
@@ -138,12 +144,13 @@ def _gather(world: World, contact: Contact, leader: Sighting, count: int) -> Non
             continue
         a, b = _pose(world, sighting)
         one_surface = sighting.piece_b == leader.piece_b and world.couple.a.whole.kind == MESH
+        if one_surface and _lies_in(a, normal, plane, tuning.flush):  # so its edges are seams
+            sighting.normal = normal
         # A piece that hovers must not crowd out the points of one that carries a load.
         as_near = sighting.distance < leader.distance + tuning.flush
         joins = (one_surface or as_near) and curvature(b, -normal) == radius
-        if joins and dot(sighting.normal, normal) > (
-            tuning.same_patch if radius == 0.0 else SAME_NORMAL
-        ):
+        alike = tuning.same_patch if radius == 0.0 else SAME_NORMAL
+        if joins and dot(sighting.normal, normal) > alike:
             start, sighting.done = manifold.count, True
             b.position += sighting.lead
             add_touching_spots(manifold, a, b, sighting)
@@ -151,21 +158,17 @@ def _gather(world: World, contact: Contact, leader: Sighting, count: int) -> Non
                 manifold.spots[each].at -= sighting.lead
                 manifold.spots[each].gap -= dot(sighting.lead, sighting.normal)
             thin_out(manifold, normal, size * size)
-        elif not _rises_gently(a, sighting, normal, plane) and is_shielded(
-            a, b, sighting.normal, normal, plane, leader.gap, tuning.flush
-        ):
-            sighting.done = True
+        else:
+            sighting.done = is_hidden(world, sighting, leader, plane, one_surface)
         if length(sighting.lead) > 0.0:
             contact.slack = 0.0
     leader.done = True
 
 
 @inlined
-def _rises_gently(a: Solid, sighting: Sighting, normal: Vec3, plane: float) -> bool:
-    """The next facet of a fine bowl is hardly above this one's plane, but it is no seam."""
-    is_face = a.kind == TRIANGLE and abs(dot(a.axes.z, sighting.normal)) > SAME_NORMAL
-    is_gentle = is_face and dot(sighting.normal, normal) > _SAME_PATCH_AS_BEFORE
-    return is_gentle and dot(normal, a.position) > plane
+def _lies_in(triangle: Solid, normal: Vec3, plane: float, flush: float) -> bool:
+    is_level = abs(dot(triangle.axes.z, normal)) > SAME_NORMAL
+    return is_level and abs(dot(normal, triangle.position) - plane) < flush
 
 
 @inlined

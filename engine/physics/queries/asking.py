@@ -172,7 +172,9 @@ def _rays(origins: ArrayLike, directions: ArrayLike) -> list[NDArray[np.float32]
         arrays = [each.reshape(0, 3) if each.shape == (0,) else each for each in arrays]
         if any(each.ndim > 2 or each.shape[-1:] != (3,) for each in arrays):
             raise ValueError
-        return [np.ascontiguousarray(a) for a in np.broadcast_arrays(*map(np.atleast_2d, arrays))]
+        rays = np.empty((2, *np.broadcast(*map(np.atleast_2d, arrays)).shape), np.float32)
+        rays[0], rays[1] = arrays
+        return [*rays]
     except (TypeError, ValueError):
         raise InvalidValueError(
             "origins and directions must be arrays of the same shape (n, 3), "

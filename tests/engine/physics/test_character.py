@@ -12,12 +12,13 @@ from gambol.components import (
     Cylinder,
     RigidBody,
     Sphere,
+    Spring,
     Transform,
 )
 from gambol.engine import InvalidValueError, Vec3
 from pytest import approx
 
-from support.bodies import RATES, G, changes, ground, listen, run, solid, terrain
+from support.bodies import RATES, G, changes, ground, join, listen, run, solid, terrain
 from support.shapes import FLOORS, box_mesh, floor
 
 
@@ -230,9 +231,19 @@ def test_jump_on_a_moving_platform_lands_where_it_took_off(app):
     platform = solid(Box((3, 0.4, 3)), (0, -0.2, 0), kinematic=True, velocity=(5, 0, 0))
     hero = Hero()
     run(app, 0.5)
-    hero.controller.jump(4)
-    run(app, 1.5)
-    assert hero.position - platform.position == approx((0, 0.2, 0), abs=0.1)
+    for _ in range(3):
+        hero.controller.jump(4)
+        run(app, 1.5)
+    assert hero.position - platform.position == approx((0, 0.2, 0), abs=0.01)
+
+
+@pytest.mark.parametrize("mass", [0.5, 50])
+def test_weighs_down_a_sprung_platform(app, mass):
+    platform = solid(Box((2, 0.2, 2)), (0, -0.1, 0), mass=mass, lock_rotation=True)
+    join(Spring(2, 2000, 400), platform, anchor_b=(0, 1.9, 0))
+    hero = Hero()
+    run(app, 5)
+    assert hero.position.y == approx(-(70 + mass) * G / 2000, rel=0.02)
 
 
 def test_moving_wall_shoves_it_along(app):

@@ -413,3 +413,27 @@ def test_bad_change_at_run_time_is_refused_whole(app):
     with pytest.raises(AttributeError, match='Did you mean "max_length"'):
         joint.kind.max_lenght = 2
     assert (joint.kind, joint.body_b) == (Distance(None, 0.5, 1), None)
+
+
+@pytest.mark.parametrize("speed", [10, 60, 150])
+@pytest.mark.parametrize("kind", [BallSocket(), Hinge(Z), Weld()], ids=name)
+def test_joined_pair_that_spins_freely_keeps_its_speed(make_app, kind, speed):
+    app, spin = make_app(gravity=(0, 0, 0)), (0, 0, speed)
+    a, b = (
+        solid(Box((1, 0.2, 0.3)), (x, 0, 0), velocity=(0, x * speed, 0), angular_velocity=spin)
+        for x in (0.5, -0.5)
+    )
+    join(copy.copy(kind), a, b, anchor_a=(-0.5, 0, 0), anchor_b=(0.5, 0, 0))
+    run(app, 3)
+    assert a.body.angular_velocity.z == approx(speed, rel=0.03)
+
+
+@pytest.mark.parametrize("count", [3, 5, 10])
+def test_beam_of_welded_blocks_comes_to_rest(app, count):
+    block = None
+    for index in range(count):
+        last, block = block, solid(Box((0.5, 0.2, 0.2)), (0.25 + 0.5 * index, 0, 0), mass=5)
+        join(Weld(), block, last, anchor_a=(-0.25, 0, 0), anchor_b=(0.25 * bool(last), 0, 0))
+    run(app, 25)
+    assert block.body.sleeping
+    assert -0.05 * block.position.x < block.position.y < 0

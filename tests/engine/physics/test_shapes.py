@@ -233,3 +233,44 @@ def test_degenerate_triangles_are_dropped(app):
     run(app, 2)
     assert mesh.indices.tolist() == [[0, 1, 2]]
     assert ball.position == approx((0, 0.5, 0), abs=0.001)
+
+
+THIN = [Box((2, 0.05, 0.3)), Capsule(0.03, 2), Cylinder(0.15, 0.02), Box((1, 0.02, 1))]
+
+
+@pytest.mark.parametrize("kind", ["plane", "mesh", "tiles", "mesh tiles"])
+@pytest.mark.parametrize("shape", THIN, ids=repr)
+def test_thin_things_thrown_at_the_floor_end_up_lying_on_it(app, kind, shape):
+    floor(kind, rolling_resistance=0.1)
+    dice = np.random.default_rng(0)
+    things = [
+        solid(
+            shape,
+            dice.uniform((-2, 2, -2), (2, 4, 2)),
+            rotation=dice.normal(size=4),
+            velocity=(0, -dice.uniform(0, 12), 0),
+            angular_velocity=dice.normal(size=3) * 5,
+            collision_layer=2,
+            collision_mask=1,
+        )
+        for _ in range(40)
+    ]
+    run(app, 10)
+    for thing in things:
+        assert thing.position.y == approx(-lowest_point(shape, thing.transform.rotation), abs=0.002)
+        assert thing.body.velocity.length < 0.1
+
+
+@pytest.mark.parametrize("facets", [32, 128, 512])
+@pytest.mark.parametrize("speed", [5, 20])
+def test_ball_loses_no_more_in_a_loop_than_the_facets_take(make_app, facets, speed):
+    app, angles = make_app(gravity=(0, 0, 0)), np.arange(facets) * (2 * pi / facets)
+    vertices = [(3 * sin(a), -3 * cos(a), z) for a in angles for z in (-2, 2)]
+    strip = [(i + np.arange(3)) % len(vertices) for i in range(len(vertices))]
+    solid(TriangleMesh(vertices, strip), static=True, friction=0)
+    ball = solid(Sphere(0.25), (0, -2.73, 0), velocity=(speed, 0, 0))
+    while ball.position.y < 2 or ball.position.x > 0:  # half a lap
+        app.step()
+        assert app.time.frame < 300
+    kept = cos(2 * pi / facets) ** (facets / 2 + 2)
+    assert ball.body.velocity.length > 0.95 * kept * speed

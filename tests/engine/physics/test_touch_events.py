@@ -287,3 +287,10 @@ def test_enter_and_exit_alternate_whatever_a_game_does(app, seed):
             assert ((event.a, event.b) in inside) == (moment != "enter")
             (inside.discard if moment == "exit" else inside.add)((event.a, event.b))
         assert inside == set()
+
+
+def test_misspelt_event_is_refused_and_an_inverted_mask_is_taken(app):
+    with pytest.raises(UnknownNameError, match='Did you mean "physics:trigger-enter"'):
+        app.events.on("physics:trigger_enter", print)
+    assert ground(collision_mask=~2).collider.collision_mask == 0xFFFFFFFD
+    assert app.physics.raycast((0, 1, 0), (0, -1, 0), mask=~1) is None
