@@ -54,13 +54,19 @@ def holds_point(pieces: Pieces, point: Vec3) -> bool:
     if pieces.whole.kind == MESH:  # from inside, the nearest triangle shows its back
         if not pieces.whole.form.closed:
             return False
-        distance, normal = _ray_to_form(pieces, point, _ASKEW, NEVER, False)
-        return distance < NEVER and dot(normal, pieces.piece.axes.z) < 0.0
+        return side_seen(pieces, point, _ASKEW, -1.0) > 0.0
     begin_pieces(pieces, point, ZERO, ZERO)
     while next_piece(pieces, 0.0):
         if nearest_face(pieces.piece, point)[1] <= 0.0:
             return True
     return False
+
+
+@inlined
+def side_seen(mesh: Pieces, origin: Vec3, direction: Vec3, if_none: float) -> float:
+    """1 if the first triangle on a ray shows its back, and -1 if its front."""
+    distance, _ = _ray_to_form(mesh, origin, direction, NEVER, False)
+    return sign(dot(direction, mesh.piece.axes.z)) if distance < NEVER else if_none
 
 
 @routine

@@ -11,17 +11,20 @@ from ...kernel.vec import (
     cross,
     dot,
     length,
+    sign,
     turn,
     undone,
+    unit,
     unrotate,
 )
 from ...maths import Vec3
 from ...maths.shapes import MESH, TRIANGLE
 from ..bodies import pose_collider
 from ..contacts import NO_CONTACT, free_slots, mix_surfaces, take_slot
-from ..geometry.distance import Gap, approach, gap_along
+from ..geometry.distance import approach, gap_along
 from ..geometry.pieces import begin_couple, next_couple, pose_piece
-from ..geometry.solid import Solid, extent, farthest, inner_radius, nearest_face
+from ..geometry.rays import side_seen
+from ..geometry.solid import Solid, extent, farthest, inner_radius
 from ..state import DONE, DYNAMIC, OUT_OF_ROOM, Contact, World
 from .faces import add_touching_spots, curvature, steady_normal
 from .keep import keep, relative_pose, reuse_distance
@@ -44,6 +47,9 @@ def update_patches(world: World) -> int:
         count = _sight(world, contact)
         if count > len(world.sightings):
             return OUT_OF_SIGHTINGS
+        for index in range(count):
+            if world.sightings[index].pierces:
+                _draw_out(world, world.sightings[index])
         _make_patches(world, contact, count)
         world.outdated_count -= 1
     return DONE
@@ -67,10 +73,6 @@ def _sight(world: World, contact: Contact) -> int:
         path = travel + cross(b.turn - a.turn, small.position)
         swing = min(spin * (small.size - small.radius), tuning.widest_swing)
         time, gap = approach(one, other, path, 1.0, swing, tuning.arrival)
-        pierces = one.kind == TRIANGLE and gap.width < -_PIERCED * inner_radius(other)
-        if pierces:  # the shortest way out is over an edge, and only into the next triangle
-            up = nearest_face(one, other.position)[0]
-            gap = Gap(gap_along(one, other, up), up, farthest(other, -up))
         closing = -dot(gap.normal, path)
         passed = time > 0.0 and closing <= 0.0
         if passed or gap.width > tuning.margin + swing + max(closing, 0.0) * (1.0 - time):
@@ -83,10 +85,24 @@ def _sight(world: World, contact: Contact) -> int:
             sighting.margin = tuning.margin + swing + length(path)
             other.position = start + sighting.lead
             sighting.normal = steady_normal(one, other, gap, path, sighting.lead, tuning)
-            sighting.normal, sighting.pierces = gap.normal if pierces else sighting.normal, pierces
+            sighting.pierces = one.kind == TRIANGLE and gap.width < -_PIERCED * inner_radius(other)
             other.position = start
         count += 1
     return count
+
+
+@inlined
+def _draw_out(world: World, sighting: Sighting) -> None:
+    """The shortest way out of a triangle is over an edge, which leads only into the next.
+
+    So the piece goes back to the side of the surface that its centre is on.
+    """
+    a, b = _pose(world, sighting)
+    front, towards = a.axes.z, unit(a.position - b.position)
+    up = front * -side_seen(world.couple.a, b.position, towards, sign(dot(front, towards)))
+    a, b = _pose(world, sighting)
+    sighting.normal, sighting.point = up, farthest(b, -up)
+    sighting.gap = sighting.distance = gap_along(a, b, up)
 
 
 @inlined

@@ -238,12 +238,10 @@ def test_degenerate_triangles_are_dropped(app):
 THIN = [Box((2, 0.05, 0.3)), Capsule(0.03, 2), Cylinder(0.15, 0.02), Box((1, 0.02, 1))]
 
 
-@pytest.mark.parametrize("kind", ["plane", "mesh", "tiles", "mesh tiles"])
-@pytest.mark.parametrize("shape", THIN, ids=repr)
-def test_thin_things_thrown_at_the_floor_end_up_lying_on_it(app, kind, shape):
-    floor(kind, rolling_resistance=0.1)
+def throw(shape):
+    """Forty at the floor, which do not meet each other."""
     dice = np.random.default_rng(0)
-    things = [
+    return [
         solid(
             shape,
             dice.uniform((-2, 2, -2), (2, 4, 2)),
@@ -255,6 +253,13 @@ def test_thin_things_thrown_at_the_floor_end_up_lying_on_it(app, kind, shape):
         )
         for _ in range(40)
     ]
+
+
+@pytest.mark.parametrize("kind", ["plane", "mesh", "tiles", "mesh tiles"])
+@pytest.mark.parametrize("shape", THIN, ids=repr)
+def test_thin_things_thrown_at_the_floor_end_up_lying_on_it(app, kind, shape):
+    floor(kind, rolling_resistance=0.1)
+    things = throw(shape)
     run(app, 10)
     for thing in things:
         assert thing.position.y == approx(-lowest_point(shape, thing.transform.rotation), abs=0.002)
@@ -274,3 +279,11 @@ def test_ball_loses_no_more_in_a_loop_than_the_facets_take(make_app, facets, spe
         assert app.time.frame < 300
     kept = cos(2 * pi / facets) ** (facets / 2 + 2)
     assert ball.body.velocity.length > 0.95 * kept * speed
+
+
+@pytest.mark.parametrize("shape", THIN, ids=repr)
+def test_thin_things_do_not_slice_through_bumpy_ground(app, shape):
+    solid(terrain(50, 20, lambda x, z: 0.2 * np.sin(2 * x) * np.cos(3 * z)), static=True)
+    things = throw(shape)
+    run(app, 5)
+    assert min(thing.position.y for thing in things) > -0.2
