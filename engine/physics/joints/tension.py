@@ -1,8 +1,7 @@
 """Keeps a light body between loaded joints from wobbling faster than sub-steps can follow.
 
 A force F at the end of an arm r turns a body back like a spring of F r for each radian, so it
-wobbles at sqrt(F r / I). Where that is too fast it is lent inertia for the step, as in Andrews,
-Teichmann and Kry, "Geometric stiffness for real-time constrained multibody dynamics" (2017).
+wobbles at sqrt(F r / I). Where that is too fast it is lent inertia for the step.
 So is a body that a weld or hinge would strain beyond what more passes can make up for.
 """
 
