@@ -174,7 +174,7 @@ def _rays(origins: ArrayLike, directions: ArrayLike) -> list[NDArray[np.float32]
             raise ValueError
         rays = np.empty((2, *np.broadcast(*map(np.atleast_2d, arrays)).shape), np.float32)
         rays[0], rays[1] = arrays
-        return [*rays]
+        return [rays[0], rays[1]]
     except (TypeError, ValueError):
         raise InvalidValueError(
             "origins and directions must be arrays of the same shape (n, 3), "
