@@ -8,7 +8,7 @@ from ..engine.ecs.transform import ORIGIN
 from ..engine.errors import InvalidValueError
 from ..engine.kernel.scene_graph import NOBODY
 from ..engine.maths import Vec3, VectorLike
-from ..engine.maths.domains import FLAG, VECTOR, Number, Vector
+from ..engine.maths.domains import FLAG, VECTOR, Integer, Number, Vector
 from ..engine.physics.columns import DISTURBED
 from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
 from .collider import Collider
@@ -49,7 +49,7 @@ class CharacterController(Handle):
     """kg with which it weighs on what it stands on."""
     push_force = Column[float, float](_AMOUNT, 800.0)
     """The most newtons with which it pushes a body that is in its way."""
-    collision_layer = Column[int, int](LAYERS, 1, DISTURBED)
+    collision_layer = Column[int, int](Integer(0, ALL_LAYERS), 1, DISTURBED)
     collision_mask = Column[int, int](LAYERS, ALL_LAYERS, DISTURBED)
     grounded = Reading[bool](FLAG, False, "use jump()")
     velocity = Reading[Vec3](VECTOR, ORIGIN, "use move() or jump()")

@@ -11,7 +11,7 @@ from ..engine.ecs.handle import Column, Field, Handle
 from ..engine.errors import InvalidValueError
 from ..engine.kernel.scene_graph import REPLACED
 from ..engine.maths.built_shapes import TriangleMesh
-from ..engine.maths.domains import FLAG, FRACTION, Checked, Number
+from ..engine.maths.domains import FLAG, FRACTION, Checked, Integer, Number
 from ..engine.maths.shapes import Plane, Shape
 from ..engine.physics.columns import DISTURBED, REWEIGHED
 from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
@@ -76,7 +76,7 @@ class Collider(Handle):
     """The part of its speed that a bounce keeps. A pair uses the greater of its two."""
     rolling_resistance = Column[float, float](_COEFFICIENT, Material.rolling_resistance, DISTURBED)
     """The steepest slope, as rise over run, on which a ball stays put. A pair uses the greater."""
-    collision_layer = Column[int, int](LAYERS, 1, DISTURBED)
+    collision_layer = Column[int, int](Integer(0, ALL_LAYERS), 1, DISTURBED)
     collision_mask = Column[int, int](LAYERS, ALL_LAYERS, DISTURBED)
     """Two colliders meet only if each one's layer has a bit in the other's mask."""
     is_trigger = Column[bool, bool](FLAG, False, REPLACED, structural=True)
