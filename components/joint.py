@@ -14,11 +14,11 @@ from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, Transform
 from ..engine.errors import GambolError, InvalidValueError
 from ..engine.kernel.scene_graph import NOBODY, REPLACED
 from ..engine.maths import Vec3, VectorLike
-from ..engine.maths.domains import FINITE, FLAG, ROTATION, VECTOR, Domain, Integer, Number, Optional
+from ..engine.maths.domains import FINITE, FLAG, ROTATION, VECTOR, Integer, Number, Optional
 from ..engine.physics.columns import DISTURBED
 from .character_controller import CharacterController
 from .joint_kinds import KINDS, JointKind, Setting, Terms, thaw
-from .readings import Reading, hidden
+from .readings import Reading, derived, hidden
 from .rigid_body import RigidBody
 
 
@@ -72,10 +72,6 @@ class _Body(Column[Get, Set]):
         table.memory[self.name.replace("body", "row")][row] = table.store.row_of.get(value, NOBODY)
 
 
-def _derived(domain: Domain, default: Any) -> Column[Any, Any]:
-    return Column(domain, default, settable=False, transient=True)
-
-
 @built_in
 class Joint(Handle):
     """Ties `body_a` to `body_b`, or without one to the world. It goes on an entity of its own.
@@ -106,10 +102,10 @@ class Joint(Handle):
     broken = Reading[bool](FLAG, False, "delete the joint, or set body_a to mend it")
     """Whether it has exceeded `break_force`, or lost a body."""
 
-    _row_a, _row_b, _kind_code = (_derived(Integer(), 0) for _ in range(3))
-    _low, _high, _swing, _stiffness, _damping = (_derived(FINITE, 0.0) for _ in range(5))
-    _motor_speed, _motor_strength = (_derived(FINITE, 0.0) for _ in range(2))
-    _axis = _derived(VECTOR, ORIGIN)
+    _row_a, _row_b, _kind_code = (derived(Integer(), 0) for _ in range(3))
+    _low, _high, _swing, _stiffness, _damping = (derived(FINITE, 0.0) for _ in range(5))
+    _motor_speed, _motor_strength = (derived(FINITE, 0.0) for _ in range(2))
+    _axis = derived(VECTOR, ORIGIN)
     _started = hidden(FLAG, False)
     _start_rotation = hidden(ROTATION, NO_TURN)
     _start_length = hidden(FINITE, 0.0)

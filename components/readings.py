@@ -1,4 +1,4 @@
-"""Columns that physics writes, and a game does not."""
+"""Columns that the engine writes, and a game does not."""
 
 from typing import Any, NoReturn
 
@@ -28,3 +28,8 @@ class Reading(Column[Get, NoReturn]):
 
 def hidden(domain: Domain, default: Any, changes: int = 0) -> Column[Any, Any]:
     return Column(domain, default, changes, settable=False)
+
+
+def derived(domain: Domain, default: Any) -> Column[Any, Any]:
+    """It follows from other fields, so copies and the state hash leave it out."""
+    return Column(domain, default, settable=False, transient=True)

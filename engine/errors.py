@@ -44,3 +44,11 @@ def suggest(name: object, valid: Iterable[str]) -> str:
     if 0 < len(by_lower_case) <= _LISTED_NAMES:
         return f" Choose from: {', '.join(sorted(by_lower_case.values()))}."
     return ""
+
+
+def listed(name: object, valid: Iterable[str]) -> str:
+    """Like `suggest`, but it always lists them all."""
+    names = list(valid)
+    hint = suggest(name, names)
+    every = f" It has: {', '.join(names)}." if names else " It has none."
+    return hint + every if hint.endswith("?") else every

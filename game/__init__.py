@@ -1,5 +1,13 @@
-"""The installers, the command line, and the game that ships."""
+"""The installers, the character wizard, the command line, and the game that ships."""
 
-from .installers import PhysicsInstaller, RenderInstaller, default_installers
+from .installers import CharacterInstaller, PhysicsInstaller, RenderInstaller, default_installers
+from .wizard import setup_ik, spawn_character
 
-__all__ = ["PhysicsInstaller", "RenderInstaller", "default_installers"]
+__all__ = [
+    "CharacterInstaller",
+    "PhysicsInstaller",
+    "RenderInstaller",
+    "default_installers",
+    "setup_ik",
+    "spawn_character",
+]

@@ -16,6 +16,7 @@ from ..engine.app import FRAMES_WITHOUT_A_DISPLAY
 from ..engine.ecs.store import Store
 from ..engine.scene.schema import scene_schema
 from . import tumble
+from .rig_report import report
 from .user_game import installers_for
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -96,9 +97,9 @@ def run(scene: Path, game: str | None, as_json: bool, headless: bool, **options:
     ):
         app.load_scene(scene)
         _play(app, headless, **options)
-        report = _report(app) if as_json else None
-    if report:
-        click.echo(json.dumps(report))
+        state = _report(app) if as_json else None
+    if state:
+        click.echo(json.dumps(state))
 
 
 def _report(app: App) -> dict[str, Any]:
@@ -128,6 +129,22 @@ def check(files: tuple[Path, ...], game: str | None) -> None:
                 faults.append(str(error))
     if faults:
         raise GambolError("\n".join(faults))
+
+
+@gambol.command()
+@click.argument("model", type=click.Path(path_type=Path))
+@click.option(
+    "--clip",
+    multiple=True,
+    metavar="NAME=SOURCE",
+    help="A clip's name or file, as in walk=Walking.glb.",
+)
+@click.option("--height", default=1.8, help="The metres that it is scaled to.", show_default=True)
+def rig(model: Path, clip: tuple[str, ...], height: float) -> None:
+    """Report a character's bones, clips, facing and speeds, and print a prefab for it."""
+    if bad := [each for each in clip if "=" not in each]:
+        raise GambolError(f'--clip takes NAME=SOURCE, as in walk=Walking.glb, not "{bad[0]}".')
+    click.echo(report(model, dict(each.split("=", 1) for each in clip), height), nl=False)
 
 
 @gambol.command()

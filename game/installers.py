@@ -8,14 +8,18 @@ from ..engine.app import Installer
 from ..engine.ecs.domains import Record
 from ..engine.maths.domains import Checked
 from ..systems import (
+    AnimationSystem,
     CharacterControllerSystem,
     DebugKeySystem,
     DebugRenderSystem,
+    IKPrepareSystem,
+    IKProcessSystem,
     InputSystem,
     OrbitCameraSystem,
     PhysicsStepSystem,
     WorldRenderSystem,
 )
+from ..systems.animation.setup import add_animation
 from ..systems.physics.setup import add_physics_world
 from ..systems.render.setup import add_screen
 
@@ -32,6 +36,17 @@ class PhysicsInstaller(Checked):
         add_physics_world(app, self.settings)
         app.add_system(CharacterControllerSystem, Phase.FIXED)
         app.add_system(PhysicsStepSystem, Phase.FIXED)
+
+
+@dataclass(frozen=True)
+class CharacterInstaller:
+    """Animates models, and plants their feet."""
+
+    def install(self, app: App) -> None:
+        add_animation(app)
+        app.add_system(AnimationSystem, Phase.LATE)
+        app.add_system(IKPrepareSystem, Phase.LATE)
+        app.add_system(IKProcessSystem, Phase.LATE)
 
 
 @dataclass(frozen=True)
@@ -55,4 +70,4 @@ def default_installers(
     """All the built-in installers: `App(*default_installers(), my_installer)`."""
     if isinstance(physics, App):
         raise InvalidValueError("Call it and unpack the result: App(*default_installers()).")
-    return [PhysicsInstaller(physics), RenderInstaller(render)]
+    return [PhysicsInstaller(physics), CharacterInstaller(), RenderInstaller(render)]

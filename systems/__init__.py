@@ -1,5 +1,8 @@
 """Every built-in system. Name one in `before=` or `after=`, or in an installer of your own."""
 
+from .animation.animation import AnimationSystem
+from .animation.ik import IKPrepareSystem, IKProcessSystem
+from .animation.pose import IKPose
 from .camera.orbit import OrbitCameraSystem
 from .input.window import InputSystem
 from .physics.character import CharacterControllerSystem
@@ -8,10 +11,14 @@ from .render.debug import DebugKeySystem, DebugRenderSystem, DebugView
 from .render.world import WorldRenderSystem
 
 __all__ = [
+    "AnimationSystem",
     "CharacterControllerSystem",
     "DebugKeySystem",
     "DebugRenderSystem",
     "DebugView",
+    "IKPose",
+    "IKPrepareSystem",
+    "IKProcessSystem",
     "InputSystem",
     "OrbitCameraSystem",
     "PhysicsStepSystem",

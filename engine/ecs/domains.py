@@ -155,6 +155,30 @@ class Entries(Domain):
     expected = "a mapping"
 
 
+class FrozenItems(Items):
+    """Checked, and kept as a tuple. One item may stand for a list of it."""
+
+    def convert(self, value: Any) -> tuple[Any, ...]:
+        return tuple(map(self.domains[0].convert, [value] if isinstance(value, str) else value))
+
+
+class FrozenEntries(Entries):
+    """Checked, and kept as a tuple of pairs."""
+
+    def convert(self, value: Any) -> tuple[tuple[Any, Any], ...]:
+        return tuple(
+            (self.keys.check(key, "each key"), self.values.check(item, str(key)))
+            for key, item in dict(value).items()
+        )
+
+
+class NameOrPath(Text):
+    """Text that a scene file may mean as a path from its own folder."""
+
+    def located(self, written: str, folder: Path) -> str:
+        raise NotImplementedError
+
+
 ANYTHING = Domain()
 COLOR = Colors()
 TEXT = Text()

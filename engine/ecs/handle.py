@@ -62,6 +62,13 @@ class Handle:
     def _check(self) -> None:
         """Raise if this component is at odds with others on its entity or its ancestors."""
 
+    def _beside(self, cls: type[H]) -> H | None:
+        """Another component of its entity."""
+        if self._table is None:
+            return None
+        store = self._table.store
+        return store.world.entities[store.entity_at(self._row)].get(cls)
+
     def _stored(self) -> dict[str, Any]:
         """Every value that belongs to the component, as it is stored."""
         if self._table is None:

@@ -13,12 +13,14 @@ class Hierarchy(Arrays):
 
     def __init__(self) -> None:
         super().__init__()
+        self.version = 0  # counts the changes of parent
         self.define("entity", np.int64)
         for name in ("parent", "first_child", "next_sibling", "previous_sibling"):
             self.define(name, np.int32, NOBODY)
 
     def link(self, row: int, parent: int) -> None:
         """Move a row under another, or under `NOBODY`."""
+        self.version += 1
         parents, first = self.memory["parent"], self.memory["first_child"]
         following, preceding = self.memory["next_sibling"], self.memory["previous_sibling"]
         if parents[row] != NOBODY:

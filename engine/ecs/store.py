@@ -49,6 +49,7 @@ class Store:
         self.selections: dict[tuple[type, ...], Selection] = {}
         self.watched = False  # whether physics has begun to follow the rows' `changes`
         self.refreshers: list[Callable[[bool], None]] = []
+        self.bone_reader: Callable[[int, str], Any] | None = None  # the installer of animation's
         self.mourners: list[Callable[[int, list[type]], None]] = []  # hear of each deleted entity
 
     def table(self, cls: type[Handle]) -> Table:

@@ -93,11 +93,11 @@ class _Position(_Eased[Vec3, VectorLike]):
         memory[at], memory[at + 1], memory[at + 2] = value
 
 
-class _EulerAngles(Field[Vec3, VectorLike]):
-    def get(self, handle: Transform) -> Vec3:
+class EulerAngles(Field[Vec3, VectorLike]):
+    def get(self, handle: Any) -> Vec3:
         return handle.rotation.to_euler_deg()
 
-    def set(self, handle: Transform, value: Vec3) -> None:
+    def set(self, handle: Any, value: Vec3) -> None:
         handle.rotation = Quat.from_euler_deg(value)
 
 
@@ -144,7 +144,7 @@ class Transform(Handle):
 
     position = _Position(POSITION, ORIGIN, MOVED)
     rotation = _Eased[Quat, VectorLike](ROTATION, NO_TURN, MOVED)
-    rotation_deg = _EulerAngles(VECTOR)
+    rotation_deg = EulerAngles(VECTOR)
     scale = Column[Vec3, VectorLike | float](
         Vector(3, Number(0, LARGEST_EXTENT), uniform=True), FULL_SIZE, RESCALED
     )
@@ -215,13 +215,17 @@ class Transform(Handle):
             inherited = self.world_rotation * self.rotation.inverse()
             self.rotation = inherited.inverse() * Quat.looking_along(way, up)
 
-    def _world_point(self, own: Vec3) -> Vec3:
-        """Where a point of its own space is."""
-        table, scale = self._table, FULL_SIZE
-        assert table is not None
+    def _world_scale(self) -> Vec3:
+        if (table := self._table) is None:
+            return self.scale
+        scale = FULL_SIZE
         for row in table.store.hierarchy.lineage(self._row):
             scale *= Transform.scale.read(table, row)
-        return self.world_position + self.world_rotation * (own * scale)
+        return scale
+
+    def _world_point(self, own: Vec3) -> Vec3:
+        """Where a point of its own space is."""
+        return self.world_position + self.world_rotation * (own * self._world_scale())
 
     def _world_position(self, read: Callable[[Any, Table, int], Any]) -> Vec3:
         if (table := self._table) is None:

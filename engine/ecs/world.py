@@ -167,16 +167,26 @@ class _Components(dict[type, Any]):
         """Add or replace all of these, or none."""
         replaced = []
         try:
-            for cls, component in components.items():
-                if (old := self.get(cls, _ABSENT)) is not component:
-                    self.world.observer.admit(self.entity, cls, component)
-                    replaced.append((cls, old))
-                    self._swap(cls, component)
+            while components:
+                for cls, component in components.items():
+                    if (old := self.get(cls, _ABSENT)) is not component:
+                        self.world.observer.admit(self.entity, cls, component)
+                        replaced.append((cls, old))
+                        self._swap(cls, component)
+                components = self._companions_of(components.values())
             self.world.observer.check(self.entity)
         except BaseException:
             for cls, old in reversed(replaced):
                 self._swap(cls, old)
             raise
+
+    def _companions_of(self, newcomers: Iterable[Any]) -> dict[type, Any]:
+        """A built-in component may bring along others that it needs, and the entity lacks."""
+        brought = {}
+        for component in newcomers:
+            if bring := getattr(type(component), "_gambol_companions", None):
+                brought |= {type(c): c for c in bring(component, self) if type(c) not in self}
+        return brought
 
     def pop(self, cls: type, default: Any = _ABSENT) -> Any:
         component = self[cls] if default is _ABSENT else self.get(cls, default)

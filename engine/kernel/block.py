@@ -36,6 +36,8 @@ class Block:
     def bind(self, name: str, array: NDArray[Any]) -> None:
         """Point a table at an array, which must have the layout that the struct declares."""
         item = np.empty(0, self._item(name))
+        if item.dtype.names and array.dtype == np.uint8:  # structs, kept as their bytes
+            array = array.view(item.dtype).reshape(-1)
         fits = array.dtype == item.dtype and array.shape[1:] == item.shape[1:]
         if not (fits and array.flags.c_contiguous):
             raise TypeError(f"{self.struct.__name__}.{name} cannot point at {array.dtype} data")

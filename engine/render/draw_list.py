@@ -7,16 +7,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..animation.rig import Rig
 from ..ecs.store import Store
 from ..ecs.table import Table
 from ..kernel.block import Block
 from ..kernel.jit import precompile
 from ..maths import Vec3
 from ..maths.shapes import PLANE
+from ..physics.geometry.build import shapes_by_serial
 from .frame import View
-from .instances import DETAILS, LOOKS, Drawing, Instance, classify_instances, gather_instances
+from .instances import (
+    DETAILS,
+    FIRST_FORM,
+    LOOKS,
+    Drawing,
+    Instance,
+    classify_instances,
+    gather_instances,
+)
+from .model_instances import Models, gather_models
 
-KERNELS = (gather_instances, classify_instances)
+KERNELS = (gather_instances, gather_models, classify_instances)
+PALETTE_WIDTH = 1024  # joints in a row of the texture that holds their matrices
 
 
 class Draw(NamedTuple):
@@ -31,17 +43,24 @@ class Draw(NamedTuple):
     def is_plane(self) -> bool:
         return self.look // DETAILS == PLANE
 
+    @property
+    def rig(self) -> Rig | None:
+        """If it is a model."""
+        shape = shapes_by_serial.get(self.look - FIRST_FORM)
+        return shape if isinstance(shape, Rig) else None
+
 
 class DrawList:
-    def __init__(self, store: Store, **tables: Table) -> None:
+    def __init__(self, store: Store, models: Table, **tables: Table) -> None:
         """The tables go by the names of their fields in `Drawing`."""
         self._store, self._tables = store, tables
-        self._block = Block(Drawing)
+        self._block, self._models, self._model_table = Block(Drawing), Block(Models), models
+        self.palette: NDArray[np.float32] = np.zeros((0, 4), np.float32)
         self._layout_version = -1
         self.instances: NDArray[Any] = np.zeros(0, Instance.dtype)
 
-    def gather(self) -> None:
-        """Take every visible mesh, at its drawn pose."""
+    def gather(self, bones: NDArray[Any], joint_count: int) -> None:
+        """Take every visible mesh and model, at its drawn pose. The models' poses are given."""
         store, block = self._store, self._block
         store.set_columns_aside()
         if store.layout_version != self._layout_version:
@@ -50,10 +69,17 @@ class DrawList:
             for name, table in self._tables.items():
                 store.bind(block, name, table)
             for name in "instances", "keys", "depths":
-                block.reserve(name, store.capacity)
+                block.reserve(name, 2 * store.capacity)
+            store.bind(self._models, "columns", self._model_table)
             self._layout_version = store.layout_version
         block["graph.row_count"] = store.row_count
         gather_instances(block.address, store.time.alpha)
+        if self._model_table.version:
+            models, rows = self._models, 3 * PALETTE_WIDTH * -(-joint_count // PALETTE_WIDTH)
+            models.bind("bones", bones)
+            models.reserve("palette", rows)
+            gather_models(block.address, models.address, store.time.alpha)
+            self.palette = models.tables["palette"][:rows]
         self.instances = block.tables["instances"][: block["count"]]
 
     def bounds(self) -> tuple[Vec3, float] | None:

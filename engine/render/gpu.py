@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import moderngl
 import numpy as np
 
 from ..errors import GraphicsError
+from ..gltf.materials import in_rgba
 from ..physics.geometry.build import shapes_by_serial
 from . import shaders
 from .draw_list import Draw
@@ -27,14 +28,30 @@ class _Releasable(Protocol):
 R = TypeVar("R", bound=_Releasable)
 
 
-class _Look(NamedTuple):
-    vertices: moderngl.Buffer
-    indices: moderngl.Buffer
-    instances: moderngl.Buffer
-    arrays: dict[int, moderngl.VertexArray]  # by program
+class Look:
+    """Triangles or lines, and room for the instances of them."""
+
+    def __init__(
+        self, context: moderngl.Context, vertices: Any, indices: Any, layout: dict[str, str]
+    ) -> None:
+        self._context, self._layout = context, layout
+        self._vertices, self._indices = context.buffer(vertices), context.buffer(indices)
+        self._instances = context.buffer(reserve=1)
+        self._arrays: dict[int, moderngl.VertexArray] = {}  # by program
+
+    def draw(self, program: moderngl.Program, draw: Draw, mode: int) -> None:
+        if program.glo not in self._arrays:
+            content = [
+                (self._vertices, *_attributes(program, self._layout)),
+                (self._instances, *_attributes(program, LAYOUT, "/i")),
+            ]
+            self._arrays[program.glo] = self._context.vertex_array(program, content, self._indices)
+        self._instances.orphan(draw.instances.nbytes)  # or the write would wait for the last draw
+        self._instances.write(draw.instances)
+        self._arrays[program.glo].render(mode, instances=draw.amount)
 
     def release(self) -> None:
-        for part in *self.arrays.values(), self.vertices, self.indices, self.instances:
+        for part in *self._arrays.values(), self._vertices, self._indices, self._instances:
             part.release()
 
 
@@ -45,7 +62,7 @@ class Gpu:
         self.has_alpha = [False]  # by texture id
         self._owned: list[_Releasable] = []
         self._programs: dict[Any, moderngl.Program] = {}
-        self._looks: dict[tuple[int, bool], _Look] = {}
+        self._looks: dict[tuple[int, bool], Look] = {}
         self._arrays: dict[Any, moderngl.VertexArray] = {}
         self._textures: dict[int, moderngl.Texture] = {}
 
@@ -68,23 +85,11 @@ class Gpu:
     def draw(self, program: moderngl.Program, draw: Draw, lines: bool = False) -> None:
         if (look := (draw.look, lines)) not in self._looks:
             self._release_dead_forms()
-            vertices, indices = map(
-                self.context.buffer, (outline if lines else geometry)(draw.look)
-            )
-            self._looks[look] = _Look(vertices, indices, self.context.buffer(reserve=1), {})
-        vertices, indices, instances, arrays = self._looks[look]
-        if program.glo not in arrays:
-            content = [
-                (vertices, *_attributes(program, _VERTEX_LAYOUT)),
-                (instances, *_attributes(program, LAYOUT, "/i")),
-            ]
-            arrays[program.glo] = self.context.vertex_array(program, content, indices)
-        instances.orphan(draw.instances.nbytes)  # or the write would wait for the last draw
-        instances.write(draw.instances)
+            vertices, indices = (outline if lines else geometry)(draw.look)
+            self._looks[look] = Look(self.context, vertices, indices, _VERTEX_LAYOUT)
         if draw.texture:
             self._textures[draw.texture].use(0)
-        mode = moderngl.LINES if lines else moderngl.TRIANGLES
-        arrays[program.glo].render(mode, instances=draw.amount)
+        self._looks[look].draw(program, draw, moderngl.LINES if lines else moderngl.TRIANGLES)
 
     def _release_dead_forms(self) -> None:
         """Or a game that keeps making new hulls would fill the graphics card."""
@@ -109,17 +114,18 @@ class Gpu:
     def _load(self, number: int) -> moderngl.Texture:
         from PIL import Image, ImageOps
 
-        path, largest = texture_paths[number], self.context.info["GL_MAX_TEXTURE_SIZE"]
+        path = texture_paths[number]
         try:
             with Image.open(str(path)) as opened:
-                image = ImageOps.exif_transpose(opened)
-                if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-                    image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-                image = ImageOps.flip(image.convert("RGBA").convert("RGBa"))  # premultiplied
+                image = ImageOps.flip(in_rgba(ImageOps.exif_transpose(opened)))
         except OSError as error:
             raise GraphicsError(f"The texture {path} cannot be read: {error}") from error
-        image.thumbnail((largest, largest))
         self.has_alpha[number] = bool(np.asarray(image)[..., 3].min() < 255)
+        return self.upload(image.convert("RGBa"))  # premultiplied
+
+    def upload(self, image: Any) -> moderngl.Texture:
+        largest = self.context.info["GL_MAX_TEXTURE_SIZE"]
+        image.thumbnail((largest, largest))
         texture = self.own(self.context.texture(image.size, 4, image.tobytes()))
         _add_mipmaps(texture, image)
         if not self.is_software:

@@ -10,10 +10,11 @@ from ..maths import Vec3
 from ..maths.color import Color
 from .canvas import Canvas
 from .cascades import EXTRA_DEPTH, MOST_CASCADES, fit_cascades
-from .draw_list import Draw, DrawList
+from .draw_list import PALETTE_WIDTH, Draw, DrawList
 from .frame import Lighting, View
 from .geometry import faceting
 from .gpu import Gpu, set_uniforms
+from .model_gpu import ModelGpu
 from .settings import RenderSettings
 
 MOST_LAMPS = 16  # in one frame; those that reach nearest to the eye are used
@@ -21,18 +22,22 @@ _GAMMA = 2.2  # as in common.glsl
 _SKY_SHARE = 0.5  # of the sky's colour, at an ambient of 1: shade is darker than sun, but not dark
 _SKY_BLEND = 0.6  # how much of the light from above has the horizon's colour
 _SHADOW_DETAIL = 0.4  # a shadow's outline is soft, so its caster can be coarser than on screen
+_NO_DEFINES = dict.fromkeys(("PLANE", "TEXTURED", "MODEL", "SKINNED", "HOLED"), 0)
+_NO_DEFINES |= {"MOST_CASCADES": MOST_CASCADES, "PALETTE_WIDTH": PALETTE_WIDTH}
 _BACKDROP_SPREAD = 0.5  # how much of the sky's gradient a view without perspective shows
 
 
 class Renderer:
     def __init__(self, gpu: Gpu, settings: RenderSettings) -> None:
         self._gpu, self._settings = gpu, settings
+        self._models = ModelGpu(gpu)
         self._shadow_maps: moderngl.Framebuffer | None = None
 
     def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
         gpu, context = self._gpu, self._gpu.context
         gpu.load_textures(meshes.instances["texture"])
         meshes.set_textures(gpu.has_alpha)
+        self._models.set_palette(meshes.palette)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         context.depth_func = "<="
         cascades = self._draw_shadows(meshes, view, lighting)
@@ -41,12 +46,16 @@ class Renderer:
 
         target = canvas.draft or canvas.target
         target.use()
-        self._draw_meshes(meshes.opaque(view), uniforms, features)
+        opaque = list(meshes.opaque(view))
+        self._draw_meshes(opaque, uniforms, features, blending=(False,))
         self._draw_sky(view, lighting)
         context.enable(moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         target.depth_mask = False
-        self._draw_meshes(meshes.see_through(), uniforms, features)
+        self._draw_meshes(
+            [draw for draw in opaque if draw.rig], uniforms, features, blending=(True,)
+        )
+        self._draw_meshes(meshes.see_through(), uniforms, features, blending=(False, True))
         target.depth_mask = True
         context.enable_only(moderngl.NOTHING)  # as pyglet expects, for what a game draws on top
         if canvas.draft is not None:
@@ -76,22 +85,35 @@ class Renderer:
         self._gpu.cover_screen(program)
 
     def _draw_meshes(
-        self, draws: Iterable[Draw], uniforms: dict[str, Any], features: dict[str, int]
+        self,
+        draws: Iterable[Draw],
+        uniforms: dict[str, Any],
+        features: dict[str, int],
+        blending: tuple[bool, ...],
     ) -> None:
+        """Of a model, it draws the parts whose material's `blends` is among `blending`."""
         prepared = set()
-        for draw in draws:
-            program = self._gpu.program(
-                "mesh",
-                PLANE=draw.is_plane,
-                TEXTURED=draw.texture > 0,
-                MOST_CASCADES=MOST_CASCADES,
-                **features,
-            )
+
+        def program_for(**defines: int) -> moderngl.Program:
+            program = self._gpu.program("mesh", **_NO_DEFINES | features | defines)
             if program.glo not in prepared:
                 prepared.add(program.glo)
                 set_uniforms(program, uniforms)
-            set_uniforms(program, {"faceting": faceting(draw.look)})
-            self._gpu.draw(program, draw)
+            return program
+
+        for draw in draws:
+            if (rig := draw.rig) is None:
+                program = program_for(PLANE=draw.is_plane, TEXTURED=draw.texture > 0)
+                set_uniforms(program, {"faceting": faceting(draw.look)})
+                self._gpu.draw(program, draw)
+                continue
+            for material, look in self._models.parts(rig):
+                if material.blends in blending:
+                    textured, holed = material.texture is not None, material.cutoff > 0
+                    program = program_for(
+                        MODEL=1, SKINNED=rig.is_animated, TEXTURED=textured, HOLED=holed
+                    )
+                    self._models.draw(program, draw, material, look)
 
     def _draw_sky(self, view: View, lighting: Lighting) -> None:
         width, height = view.half_extents
@@ -107,7 +129,7 @@ class Renderer:
         if not (self._settings.shadows and sun.shadows and sun.intensity and bounds):
             return []
         cascades = fit_cascades(view, sun.rotation, bounds, self._settings)
-        maps, program = self._maps(), self._gpu.program("shadow")
+        maps = self._maps()
         maps.use()
         for index, cascade in enumerate(cascades):
             maps.viewport = (index * size, 0, size, size)
@@ -115,13 +137,26 @@ class Renderer:
             to_clip = cascade.to_clip()
             to_clip[2, :3] = -cascade.axes[2] / (cascade.half_extents[0] + EXTRA_DEPTH)
             to_clip[:3, 3] = -to_clip[:3, :3] @ cascade.eye
-            set_uniforms(program, {"to_clip": to_clip})
             for draw in meshes.shadow_casters(cascade, _SHADOW_DETAIL):
-                if not draw.is_plane:
-                    self._gpu.draw(program, draw)
+                self._cast_shadow(draw, to_clip)
         assert isinstance(maps.depth_attachment, moderngl.Texture)
         maps.depth_attachment.use(1)
         return cascades
+
+    def _cast_shadow(self, draw: Draw, to_clip: Any) -> None:
+        def program_for(**defines: int) -> moderngl.Program:
+            program = self._gpu.program("shadow", **_NO_DEFINES | defines)
+            set_uniforms(program, {"to_clip": to_clip})
+            return program
+
+        if (rig := draw.rig) is not None:
+            for material, look in self._models.parts(rig):
+                if not material.blends:
+                    holed = material.cutoff > 0 and material.texture is not None
+                    program = program_for(MODEL=1, SKINNED=rig.is_animated, HOLED=holed)
+                    self._models.draw(program, draw, material, look)
+        elif not draw.is_plane:
+            self._gpu.draw(program_for(), draw)
 
     def _maps(self) -> moderngl.Framebuffer:
         if self._shadow_maps is None:

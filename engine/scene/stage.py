@@ -92,7 +92,7 @@ class Stage:
         if chosen := {c: each for c, each in items if getattr(c, "_joins_last", False) is last}:
             try:
                 self._store.world.entities[member.entity].add_all(chosen)
-            except InvalidValueError as error:
+            except (InvalidValueError, UnknownNameError) as error:
                 # An id means nothing in a file, and the place is given anyway.
                 message = re.sub(r'"[^"]*"|(\bentity \d+)', _unnamed, str(error))
                 faults.add(fault(member.template.node, message))

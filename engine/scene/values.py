@@ -20,7 +20,10 @@ from ..ecs.domains import (
     EntityId,
     Entries,
     FilePath,
+    FrozenEntries,
+    FrozenItems,
     Items,
+    NameOrPath,
     Record,
     Text,
     Variant,
@@ -120,6 +123,8 @@ def _plain(node: Node, domain: Domain) -> Any:
         return _FLAGS[node.value.lower()]
     if isinstance(domain, Integer):
         return _integer(node.value)
+    if isinstance(domain, NameOrPath):
+        return domain.located(node.value.replace("\\", "/"), Path(node.start_mark.name).parent)
     if isinstance(domain, FilePath):
         return Path(node.start_mark.name).parent / node.value.replace("\\", "/")
     return node.value if isinstance(domain, Text | Choice | Colors) else _number(node.value)
@@ -247,6 +252,8 @@ _READERS: dict[type, Callable[[Node, Any, str, int], Any]] = {
     Record: lambda node, domain, label, depth: _read_record(node, domain.cls, depth),
     Variant: _read_variant,
     Items: _read_items,
+    FrozenItems: _read_items,
+    FrozenEntries: _read_entries,
     Parts: _read_parts,
     Entries: _read_entries,
 }

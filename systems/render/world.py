@@ -11,6 +11,7 @@ from ...components import (
     Light,
     LightKind,
     Mesh,
+    Model,
     Sky,
     Transform,
 )
@@ -19,6 +20,7 @@ from ...engine.ecs.store import Store
 from ...engine.render.draw_list import DrawList
 from ...engine.render.frame import Lamp, Lighting, Sun
 from ...engine.render.screen import Screen
+from ..animation.troupe import Troupe
 from ..camera.viewpoint import Viewpoint
 
 # From high up, over the left shoulder of the default camera, so that every side has its own shade.
@@ -26,12 +28,14 @@ _DEFAULT_SUN_ROTATION = Quat.from_euler_deg(-52, -28, 0)
 
 
 class WorldRenderSystem(esper.Processor):
-    """Draws every `Mesh` at its interpolated pose, from the active `Camera`."""
+    """Draws every `Mesh` and `Model` at its interpolated pose, from the active `Camera`."""
 
-    def __init__(self, store: Store, screen: Screen, viewpoint: Viewpoint) -> None:
+    def __init__(self, store: Store, screen: Screen, viewpoint: Viewpoint, troupe: Troupe) -> None:
+        self._troupe = troupe
         self._world, self._screen, self._viewpoint = store.world, screen, viewpoint
         self._meshes = DrawList(
             store,
+            store.table(Model),
             meshes=store.table(Mesh),
             colliders=store.table(Collider),
             characters=store.table(CharacterController),
@@ -39,7 +43,8 @@ class WorldRenderSystem(esper.Processor):
         )
 
     def process(self, dt: float) -> None:
-        self._meshes.gather()
+        self._troupe.pose()
+        self._meshes.gather(self._troupe.studio.block.tables["bones"], self._troupe.joint_count)
         view = self._viewpoint.view(self._screen.size, self._meshes.instances)
         self._screen.draw_world(self._meshes, view, self._lighting())
 

@@ -19,13 +19,19 @@ from .. import tree
 from ..tree import Tree
 from .form import MOST_RIM_CORNERS, Face, Form, Piece
 
-shapes_by_serial: WeakValueDictionary[int, BuiltShape] = WeakValueDictionary()
+# Whatever has triangles of its own, so that a kernel can name it for the renderer.
+shapes_by_serial: WeakValueDictionary[int, Any] = WeakValueDictionary()
 _serials = itertools.count(1)
 
 
 @kernel
 def build_tree(boxes: Tree, count: int) -> None:
     tree.build(boxes, count)
+
+
+def new_serial(shape: object) -> int:
+    shapes_by_serial[serial := next(_serials)] = shape
+    return serial
 
 
 def form_of(shape: BuiltShape) -> Block:
@@ -37,8 +43,7 @@ def form_of(shape: BuiltShape) -> Block:
         else:
             lower, upper = _fill_pieces(block, parts_of(shape))
         _fill_tree(block, lower, upper)
-        block["serial"] = serial = next(_serials)
-        shapes_by_serial[serial], vars(shape)["_form"] = shape, block
+        block["serial"], vars(shape)["_form"] = new_serial(shape), block
     return vars(shape)["_form"]
 
 

@@ -17,3 +17,31 @@ vec3 shaped(vec4 vertex, vec3 half_size) {
     vec3 point = vertex.xyz * vec3(half_size.x, radius, half_size.z);
     return point + vec3(0.0, vertex.w * (half_size.y - radius), 0.0);
 }
+
+#if defined(VERTEX) && defined(MODEL)
+#if MODEL
+uniform vec3 centre;  // of the model, where its instance stands
+#if SKINNED
+uniform sampler2D palette;  // three rows of a matrix for each joint
+in vec4 joints;
+in vec4 weights;
+#endif
+
+// From a vertex to the instance's space, as the rows of a matrix.
+mat3x4 skin(float first_joint) {
+#if SKINNED
+    mat3x4 rows = mat3x4(0.0);
+    for (int i = 0; i < 4; i++) {
+        int joint = int(first_joint + joints[i]);
+        ivec2 at = ivec2(3 * (joint % PALETTE_WIDTH), joint / PALETTE_WIDTH);
+        for (int row = 0; row < 3; row++)
+            rows[row] += weights[i] * texelFetch(palette, at + ivec2(row, 0), 0);
+    }
+#else
+    mat3x4 rows = mat3x4(1.0);
+#endif
+    for (int row = 0; row < 3; row++) rows[row].w -= centre[row];
+    return rows;
+}
+#endif
+#endif

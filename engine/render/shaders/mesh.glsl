@@ -1,5 +1,5 @@
-// Lit instances. The defines PLANE, TEXTURED, CASCADES and POINT_LIGHTS leave out what a frame
-// does not need, because software OpenGL pays for both sides of a branch.
+// Lit instances. The defines leave out what a draw does not need,
+// because software OpenGL pays for both sides of a branch.
 uniform vec3 eye;
 
 #ifdef VERTEX
@@ -22,6 +22,10 @@ out vec2 surface_uv;
 flat out vec4 albedo;
 flat out vec3 glow;
 flat out float sag;
+#if MODEL
+in vec4 tint;
+out vec4 vertex_color;
+#endif
 
 void main() {
 #if PLANE
@@ -34,6 +38,15 @@ void main() {
     from_eye += across * vertex.x - along * vertex.z;
     vec3 from_origin = from_eye + eye - position;
     surface_uv = vec2(dot(from_origin, across), dot(from_origin, along)) * uv_scale;
+#elif MODEL
+    mat3x4 rows = skin(uv_scale.x);
+    from_eye = position - eye + turn(rotation, (vec4(vertex.xyz, 1.0) * rows) * half_size);
+    vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;  // normals go by the cofactors
+    vec3 skinned = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
+    skinned *= sign(dot(x, cross(y, z))) / max(dot(x, x), 1e-30);
+    surface_normal = turn(rotation, skinned / half_size);
+    surface_uv = uv;
+    vertex_color = tint;
 #else
     from_eye = position - eye + turn(rotation, shaped(vertex, half_size));
     vec3 stretch = vertex.w == 0.0 ? half_size : shaped(vec4(1.0, 1.0, 1.0, 1e-9), half_size);
@@ -60,6 +73,14 @@ flat in vec4 albedo;
 flat in vec3 glow;
 flat in float sag;
 out vec4 pixel;
+
+#if MODEL
+uniform vec4 paint;
+uniform vec3 paint_glow;
+uniform float cutoff;
+uniform bool is_unlit, blends;
+in vec4 vertex_color;
+#endif
 
 #if TEXTURED
 uniform sampler2D image;
@@ -130,6 +151,14 @@ void main() {
     surface *= vec4(to_linear(texel.rgb / max(texel.a, 0.001)), texel.a);
 #endif
     vec3 normal = normalize(surface_normal);
+#if MODEL
+    surface *= paint * vertex_color;
+#if HOLED
+    if (surface.a < cutoff * albedo.a) discard;
+#endif
+    surface.a = blends ? surface.a : albedo.a;
+    normal = gl_FrontFacing ? normal : -normal;
+#endif
     float facing = max(dot(normal, to_sun), 0.0);
     vec3 sun = sunlight * facing;
 #if CASCADES
@@ -147,6 +176,9 @@ void main() {
 #endif
     vec3 excess = max(lit - SHOULDER, 0.0);
     lit -= excess * excess / (excess + (1.0 - SHOULDER));
+#if MODEL
+    lit = is_unlit ? surface.rgb : lit + paint_glow;
+#endif
     pixel = vec4(to_screen(lit + glow), surface.a);
 #if PLANE
     float height = abs(dot(from_eye, normal));

@@ -1,0 +1,195 @@
+"""What plays a model's clips."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from ..engine.animation.repertoire import split_source
+from ..engine.animation.rig import Casting, Rig
+from ..engine.animation.state import HOLD, LOCOMOTION, LOOP, NO_REQUEST, ONCE, Figure
+from ..engine.animation.wizard.roles import ROLES, SIDES
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import ANYTHING, TEXT, Choice, FrozenEntries, FrozenItems, NameOrPath
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.table import Table
+from ..engine.errors import GambolError
+from ..engine.kernel.scene_graph import REPLACED
+from ..engine.maths import Quat, Vec3
+from ..engine.maths.domains import FINITE, FLAG, FRACTION, Integer, Number, Optional, Range
+from .model import Model
+from .readings import hidden
+
+_FADE, _RATE = Number(0, 1e4), Number(-1e3, 1e3)
+
+
+class _ClipSource(NameOrPath):
+    expected = "a clip's name, or the path of a file that holds it"
+
+    def convert(self, value: Any) -> str:
+        return self.located(os.fspath(value), Path())
+
+    def located(self, written: str, folder: Path) -> str:
+        if not (parts := split_source(TEXT.convert(written))):
+            return written
+        return os.path.abspath(folder / parts[0]) + (parts[1] and f"#{parts[1]}")
+
+
+CLIPS = FrozenEntries(TEXT, Optional(_ClipSource()))
+BONES = FrozenEntries(Choice({role: role for role in ROLES}), TEXT)
+SPEEDS = FrozenEntries(TEXT, Number(0, 1e3, above_low=True))
+_SPANS = FrozenItems(tuple, (Range(FRACTION),))
+CONTACTS = FrozenEntries(TEXT, FrozenEntries(Choice({side: side for side in SIDES}), _SPANS))
+
+
+class _Mapping(Column[Mapping[str, Any], Mapping[str, Any]]):
+    def __init__(self, domain: FrozenEntries) -> None:
+        super().__init__(domain, (), REPLACED, structural=True)
+
+    def get(self, handle: Handle) -> Mapping[str, Any]:
+        return MappingProxyType(dict(super().get(handle)))
+
+
+class _Record(Column[Any, Any]):
+    """The bytes of a kernel's struct. A copy of the component starts afresh."""
+
+    def __init__(self, dtype: np.dtype[Any]) -> None:
+        super().__init__(ANYTHING, None, settable=False)
+        self.dtype, self.blank = np.dtype((np.uint8, dtype.itemsize)), 0
+
+    def read(self, table: Table, row: int) -> None:
+        return None
+
+    def write(self, table: Table, row: int, value: None) -> None:
+        table.arrays[self.name][row] = 0
+
+
+@built_in
+class Animator(Handle):
+    """Animates the entity's `Model`. Left alone, it blends idle, walk, run and jump by its speed.
+
+    >>> from gambol.engine import App
+    >>> from gambol.game import default_installers, spawn_character
+    >>> with App(*default_installers(), headless=True) as app:
+    ...     animator = app.get(spawn_character(app), Animator)
+    ...     animator.play("jump", loop=False)
+    ...     animator.playing, round(animator.clip_speed("walk"), 1)
+    ('jump', 1.4)
+    """
+
+    __slots__ = ()
+
+    clips = _Mapping(CLIPS)
+    """By the name to play it under: a clip's name, "file.glb" or "file.glb#clip"."""
+    bones = _Mapping(BONES)
+    """The bone for a role, where the wizard's guess is wrong."""
+    speeds = _Mapping(SPEEDS)
+    """A gait's ground speed in m/s, in place of the one that is measured."""
+    contacts = _Mapping(CONTACTS)
+    """When each foot is down, in parts of the clip: `{"walk": {"left": [(0, 0.6)], ...}}`."""
+    autoplay = Column[str | None, str | None](Optional(TEXT), None)
+    """A clip that loops from the start."""
+
+    _figure = _Record(Figure.dtype)
+    _next_clip = hidden(Integer(), NO_REQUEST)
+    _next_ending = hidden(Integer(), LOOP)
+    _next_fade = hidden(FINITE, 0.0)
+    _next_speed = hidden(FINITE, 1.0)
+
+    def __init__(
+        self,
+        clips: Mapping[str, str | os.PathLike[str] | None] | None = None,
+        *,
+        bones: Mapping[str, str] | None = None,
+        speeds: Mapping[str, float] | None = None,
+        contacts: Mapping[str, Mapping[str, Sequence[Sequence[float]]]] | None = None,
+        autoplay: str | None = None,
+    ) -> None:
+        given = {"clips": clips, "bones": bones, "speeds": speeds, "contacts": contacts}
+        self._give(autoplay=autoplay, **{k: v for k, v in given.items() if v is not None})
+
+    @property
+    def clip_names(self) -> list[str]:
+        return list(self._rig().clip_index)
+
+    @property
+    def playing(self) -> str | None:
+        """The clip that `play` has started, or `None` in locomotion."""
+        rig, clip = self._rig(), self._next_clip
+        if clip == NO_REQUEST:
+            assert self._table is not None
+            figure = self._table.arrays["figure"][self._row].view(Figure.dtype)[0]
+            is_ours = figure["identity"] == rig.skeleton["identity"]
+            clip = figure["tracks"][figure["current"]]["clip"] if is_ours else LOCOMOTION
+        return None if clip == LOCOMOTION else rig.clip_name(clip)
+
+    def play(
+        self,
+        clip: str,
+        fade: float = 0.2,
+        loop: bool = True,
+        speed: float = 1.0,
+        *,
+        hold: bool = False,
+    ) -> None:
+        """Cross-fade to a clip in `fade` seconds. One that is looping already just goes on.
+
+        Without `loop` it raises `animation:finished` at its end, and gives way to locomotion, or
+        with `hold` keeps its last pose.
+        """
+        index = self._rig().clip(TEXT.check(clip, "play's clip"))
+        fade, speed = _FADE.check(fade, "fade"), _RATE.check(speed, "speed")
+        ending = HOLD if FLAG.check(hold, "hold") else LOOP if FLAG.check(loop, "loop") else ONCE
+        self._next_clip, self._next_ending = index, ending
+        self._next_fade, self._next_speed = fade, speed
+
+    def stop(self, fade: float = 0.2) -> None:
+        """Go back to locomotion."""
+        self._next_fade, self._next_clip = _FADE.check(fade, "fade"), LOCOMOTION
+
+    def clip_speed(self, clip: str) -> float:
+        """The m/s at which its feet pass over the ground, at the character's size."""
+        rig = self._rig()
+        assert self._table is not None
+        scale = self._table.store.transforms.arrays["scale"][self._row, 1]
+        return rig.ground_speed(rig.clip(clip)) * float(scale)
+
+    def bone_position(self, role: str) -> Vec3:
+        """In the world, as it is drawn. It takes a role, such as "left_foot", or a bone's name."""
+        return self._bone(role)[0]
+
+    def bone_rotation(self, role: str) -> Quat:
+        return self._bone(role)[1]
+
+    def _bone(self, role: str) -> tuple[Vec3, Quat]:
+        self._rig()
+        assert self._table is not None
+        if (read := self._table.store.bone_reader) is None:
+            raise GambolError("This app poses no bones: it needs the CharacterInstaller.")
+        return read(self._row, TEXT.check(role, "role"))
+
+    def _casting(self) -> Casting:
+        clips, bones, speeds, contacts = (
+            Column.get(self._columns[n], self) for n in Casting._fields
+        )
+        by_side = tuple((name, tuple(dict(c).get(s, ()) for s in SIDES)) for name, c in contacts)
+        return Casting(clips, bones, speeds, by_side)
+
+    def _rig(self) -> Rig:
+        if self._table is None or (model := self._beside(Model)) is None:
+            raise GambolError("This Animator is not on an entity with a Model.")
+        return model._rig(self._casting())
+
+    def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
+        yield Model()
+
+    def _check(self) -> None:
+        if self._beside(Model):
+            rig = self._rig()
+            if self.autoplay is not None:
+                rig.clip(self.autoplay)

@@ -1,0 +1,57 @@
+"""What makes an entity follow a bone."""
+
+from __future__ import annotations
+
+from ..engine.animation.rig import Place
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import TEXT
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, EulerAngles, Transform
+from ..engine.kernel.scene_graph import REPLACED
+from ..engine.maths import Quat, Vec3, VectorLike
+from ..engine.maths.domains import ROTATION, VECTOR
+from .animator import Animator
+from .model import Model
+
+
+@built_in
+class BoneAttachment(Handle):
+    """Sets its entity's `Transform`, in every frame, to that of a bone of its parent's `Animator`.
+
+    `position` and `rotation` are from the bone, in metres along its axes. With another parent, or
+    none, it rests: so a sword can be dropped.
+    """
+
+    __slots__ = ()
+
+    bone = Column[str, str](TEXT, "", REPLACED, structural=True)
+    """A role, such as "right_hand", or a bone's name."""
+    position = Column[Vec3, VectorLike](POSITION, ORIGIN)
+    rotation = Column[Quat, VectorLike](ROTATION, NO_TURN)
+    rotation_deg = EulerAngles(VECTOR)
+
+    _required = ("bone",)
+    _joins_last = True
+
+    def __init__(
+        self,
+        bone: str,
+        position: VectorLike = ORIGIN,
+        rotation: VectorLike = NO_TURN,
+        *,
+        rotation_deg: VectorLike | None = None,
+    ) -> None:
+        self._give(bone=bone, position=position, rotation=rotation, rotation_deg=rotation_deg)
+
+    def _target(self) -> tuple[int, Place] | None:
+        """Its parent's row, and the place on that."""
+        transform = self._beside(Transform)
+        if self._table is None or transform is None or transform.parent is None:
+            return None
+        parent = self._table.store.world.entities[transform.parent]
+        if Animator not in parent or Model not in parent:
+            return None
+        return parent[Animator]._row, parent[Animator]._rig().place(self.bone)
+
+    def _check(self) -> None:
+        self._target()

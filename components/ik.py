@@ -1,0 +1,192 @@
+"""Inverse kinematics: the manager of an entity's modules, and the two for feet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import esper
+
+from ..engine.animation.rig import NO_LEGS
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import ANYTHING, Choice
+from ..engine.ecs.handle import Column, Field, Handle
+from ..engine.ecs.table import Rows, Table
+from ..engine.errors import InvalidValueError
+from ..engine.maths.domains import FLAG, FRACTION, NOT_NEGATIVE, POSITIVE, Integer
+from .animator import Animator
+from .model import Model
+from .readings import Reading, hidden
+
+T = TypeVar("T")
+
+MODE = Choice({"velocity": "velocity", "contact": "contact"})
+_OWN = "it tells what the lock has done"
+
+
+class _Modules(Column[tuple[Any, ...], tuple[Any, ...]]):
+    """A game's modules are like its systems: a snapshot refers to them, and copies nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(ANYTHING, (), settable=False)
+
+    def copied(self, array: Any, memo: dict[int, Any]) -> Any:
+        return array
+
+    def observable(self, table: Table, rows: Rows) -> Any:
+        return [
+            [type(each).__name__ for each in modules] for modules in table.arrays[self.name][rows]
+        ]
+
+
+@built_in
+class IKManager(Handle):
+    """Runs an entity's IK modules on its animated pose, in the order in which they were added.
+
+    A module has `prepare(pose, dt)` and `process(pose)`, and may have `enabled`. The entity's
+    `FootLock` and `FootIK` are modules too, and run together, in that order.
+    """
+
+    __slots__ = ()
+
+    weight = Column[float, float](FRACTION, 1.0)
+    """From the pose as it is animated, at 0, to all that its modules make of it."""
+
+    _early, _late = _Modules(), _Modules()  # those that run before the feet, and after
+
+    def __init__(self, weight: float = 1.0) -> None:
+        self._give(weight=weight)
+
+    @property
+    def modules(self) -> list[Any]:
+        """In running order."""
+        return [*self._early, *self._feet(), *self._late]
+
+    def get_module(self, cls: type[T]) -> T | None:
+        return next((module for module in self.modules if isinstance(module, cls)), None)
+
+    def add_module(self, module: T) -> T:
+        """Returns it. Adding a `FootLock` or a `FootIK` puts it on the entity."""
+        if isinstance(module, _FootModule) and self._table is not None:
+            with self._table.store.world.current():
+                esper.add_component(self._table.store.entity_at(self._row), module)
+            return module
+        methods = (getattr(module, name, None) for name in ("prepare", "process"))
+        if not isinstance(module, _FootModule) and (
+            isinstance(module, type) or not all(map(callable, methods))
+        ):
+            raise InvalidValueError(
+                f"An IK module is an object with prepare(pose, dt) and process(pose), not {module!r}"
+            )
+        if self._late or self._feet() or isinstance(module, _FootModule):
+            self._late += (module,)
+        else:
+            self._early += (module,)
+        return module
+
+    def remove_module(self, module: Any) -> None:
+        """Given itself or its class. Nothing happens if there is none."""
+        module = self.get_module(module) if isinstance(module, type) else module
+        if self._table is not None and any(module is each for each in self._feet()):
+            with self._table.store.world.current():
+                esper.remove_component(self._table.store.entity_at(self._row), type(module))
+        self._early = tuple(each for each in self._early if each is not module)
+        self._late = tuple(each for each in self._late if each is not module)
+
+    def _feet(self) -> list[Any]:
+        return [module for cls in (FootLock, FootIK) if (module := self._beside(cls))]
+
+    def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
+        """Those that it was given before it had an entity."""
+        waiting = [each for each in self._late if isinstance(each, _FootModule)]
+        self._late = tuple(each for each in self._late if not isinstance(each, _FootModule))
+        yield from waiting
+
+
+class _FootModule(Handle):
+    __slots__ = ()
+
+    def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
+        yield IKManager()
+
+    def _check(self) -> None:
+        if not ((animator := self._beside(Animator)) and self._beside(Model)):
+            return
+        if not (rig := animator._rig()).has_legs:
+            raise InvalidValueError(
+                f"{type(self).__name__} needs legs, but in {rig.asset.name} {NO_LEGS}, "
+                "or do without: foot_lock=None, foot_ik=False."
+            )
+
+
+class _Mode(Field[str, str]):
+    def get(self, handle: FootLock) -> str:
+        return "contact" if handle._by_contact else "velocity"
+
+    def set(self, handle: FootLock, value: str) -> None:
+        handle._by_contact = value == "contact"
+
+
+@built_in
+class FootLock(_FootModule):
+    """Holds a foot still while it is down.
+
+    In "contact" mode a low foot is anchored to its ground, and steps when it is left too far from
+    its place. In "velocity" mode, which the other fields are for, a slow foot is held to the body.
+    """
+
+    __slots__ = ()
+
+    mode = _Mode(MODE, "velocity")
+    enabled = Column[bool, bool](FLAG, True)
+    lock_velocity_threshold = Column[float, float](NOT_NEGATIVE, 0.05)
+    """m/s below which a foot on the ground counts as still."""
+    stable_frames_required = Column[int, int](Integer(1, 10**6), 2)
+    release_velocity_threshold = Column[float, float](NOT_NEGATIVE, 0.15)
+    max_lock_distance = Column[float, float](NOT_NEGATIVE, 0.3)
+    release_duration = Column[float, float](NOT_NEGATIVE, 0.15)
+    """s in which its weight falls to zero."""
+    max_speed = Column[float, float](NOT_NEGATIVE, 0.1)
+    """m/s of the character, above which no foot is held."""
+
+    left_locked, right_locked = Reading[bool](FLAG, False, _OWN), Reading[bool](FLAG, False, _OWN)
+    left_weight = Reading[float](FRACTION, 0.0, _OWN)
+    right_weight = Reading[float](FRACTION, 0.0, _OWN)
+    _by_contact = hidden(FLAG, False)
+
+    def __init__(
+        self,
+        mode: str = "velocity",
+        *,
+        enabled: bool = True,
+        lock_velocity_threshold: float = 0.05,
+        stable_frames_required: int = 2,
+        release_velocity_threshold: float = 0.15,
+        max_lock_distance: float = 0.3,
+        release_duration: float = 0.15,
+        max_speed: float = 0.1,
+    ) -> None:
+        self._give(
+            mode=mode,
+            enabled=enabled,
+            lock_velocity_threshold=lock_velocity_threshold,
+            stable_frames_required=stable_frames_required,
+            release_velocity_threshold=release_velocity_threshold,
+            max_lock_distance=max_lock_distance,
+            release_duration=release_duration,
+            max_speed=max_speed,
+        )
+
+
+@built_in
+class FootIK(_FootModule):
+    """Puts the soles on uneven ground, tilts them to it, and lowers the pelvis to match."""
+
+    __slots__ = ()
+
+    enabled = Column[bool, bool](FLAG, True)
+    speed_blend_end = Column[float, float](POSITIVE, 4.0)
+    """m/s at which it has faded out. It starts to at half of that."""
+
+    def __init__(self, *, enabled: bool = True, speed_blend_end: float = 4.0) -> None:
+        self._give(enabled=enabled, speed_blend_end=speed_blend_end)

@@ -1,0 +1,105 @@
+"""A glTF model on an entity."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..engine.animation.mannequin import mannequin
+from ..engine.animation.rig import AUTO, Casting, Fit, Rig, rig_of
+from ..engine.animation.wizard.survey import AXES
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import ANYTHING, COLOR, TEXT, Choice, FilePath, FrozenItems
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.table import Table
+from ..engine.gltf.asset import Asset
+from ..engine.gltf.load import load_asset
+from ..engine.kernel.scene_graph import REPLACED
+from ..engine.maths.built_shapes import ConvexHull, TriangleMesh
+from ..engine.maths.color import Color, ColorLike
+from ..engine.maths.domains import FLAG, Integer, Number, Optional
+from .collider import Collider
+from .readings import derived
+from .rigid_body import RigidBody
+
+_WHITE = Color(1.0, 1.0, 1.0)
+
+
+class _ModelPath(FilePath):
+    expected = "the path of a .glb or .gltf file"
+
+    def convert(self, value: Any) -> Path:
+        load_asset(path := Path(os.path.abspath(value)))
+        return path
+
+
+MODEL_PATH = Optional(_ModelPath())
+HEIGHT = Number(0.01, 1e3)  # m
+FACING = Choice({name: name for name in (AUTO, *AXES)} | {n: f"+{n}" for n in "xyz"})
+NAMES = FrozenItems(tuple, (TEXT,))
+
+
+class _File(Column[Path | None, str | os.PathLike[str] | None]):
+    """The entity keeps what the file held, whatever becomes of the file."""
+
+    def write(self, table: Table, row: int, value: Path | None) -> None:
+        table.memory["asset"][row] = value and load_asset(value)
+        super().write(table, row, value)
+
+
+@built_in
+class Model(Handle):
+    """Draws a glTF 2.0 file at the entity's pose. Without a path it is the built-in mannequin."""
+
+    __slots__ = ()
+
+    path = _File(MODEL_PATH, None, REPLACED, structural=True)
+    height = Column[float | None, float | None](Optional(HEIGHT), None, REPLACED, structural=True)
+    """Scales it to so many metres, and stands it on the entity's origin."""
+    facing = Column[str | None, str | None](Optional(FACING), None, REPLACED, structural=True)
+    """The axis that it faces in its file, such as "+z", or "auto". It is turned to face -Z."""
+    hide = Column[tuple[str, ...], Sequence[str]](NAMES, (), REPLACED, structural=True)
+    """The nodes that are left out, by name or by a pattern such as "*Shield"."""
+    collider = Column[bool, bool](FLAG, False)
+    """On joining an entity that has no `Collider`, it brings one of its own shape."""
+    color = Column[Color, ColorLike](COLOR, _WHITE)
+    """Tints it."""
+    visible = Column[bool, bool](FLAG, True)
+
+    _asset = derived(ANYTHING, None)
+    _skeleton = derived(Integer(), 0)  # an address
+    _first_bone = derived(Integer(), -1)  # none, unless it is animated
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        height: float | None = None,
+        facing: str | None = None,
+        hide: Sequence[str] = (),
+        collider: bool = False,
+        color: ColorLike = _WHITE,
+        visible: bool = True,
+    ) -> None:
+        self._give(path=path, height=height, facing=facing, hide=hide)
+        self._give(collider=collider, color=color, visible=visible)
+
+    def _rig(self, casting: Casting | None) -> Rig:
+        asset: Asset = self._asset or (load_asset(self.path) if self.path else mannequin())
+        return rig_of(asset, Fit(self.height, self.facing, self.hide), casting)
+
+    def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
+        if self.collider and Collider not in present:
+            is_dynamic = RigidBody in present and not present[RigidBody].kinematic
+            rig = self._rig(None)
+            if (key := (rig, is_dynamic)) not in rig.asset.derived:
+                points, indices = rig.triangles()
+                shape = ConvexHull(points) if is_dynamic else TriangleMesh(points, indices)
+                rig.asset.derived[key] = shape
+            yield Collider(rig.asset.derived[key])
+
+    def _check(self) -> None:
+        if self.hide:
+            self._rig(None)

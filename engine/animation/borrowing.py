@@ -1,0 +1,81 @@
+"""Takes a clip from one file for the same skeleton in another."""
+
+import numpy as np
+
+from ..errors import InvalidValueError
+from ..gltf.asset import CUBIC, ROTATION, TRANSLATION, Asset, Channel, Clip, Floats, decomposed
+from ..maths import Quat
+from .wizard.names import plain_name
+
+_LEAST_MATCH = 0.5  # of the nodes that a clip turns, or of the model's bones
+
+
+def borrow(clip: Clip, source: Asset, target: Asset) -> Clip:
+    """Bones are matched by name. The files may differ in units, axes and size."""
+    places = _match(source, target)
+    turned = {channel.node for channel in clip.channels if channel.path == ROTATION}
+    if len(turned & places.keys()) < max(
+        _LEAST_MATCH * min(len(turned), len(target.bones) or len(turned)), 1
+    ):
+        strays = ", ".join(source.nodes[node].name for node in sorted(turned - places.keys())[:4])
+        raise InvalidValueError(
+            f"{source.name} is for another skeleton than {target.name}, which has no {strays}"
+        )
+    theirs, ours = (np.vstack([each.rest_matrices(), [np.eye(4)]]) for each in (source, target))
+    size = _size_ratio(source, places, theirs, ours)
+    channels = []
+    for channel in clip.channels:
+        if (node := places.get(channel.node)) is None:
+            continue
+        their_parent, our_parent = (
+            theirs[source.nodes[channel.node].parent],
+            ours[target.nodes[node].parent],
+        )
+        change = np.linalg.pinv(our_parent) @ np.diag([size, size, size, 1]) @ their_parent
+        is_root = places.keys().isdisjoint(source.lineage(channel.node)[1:])
+        if is_root:
+            channels += _rebased(channel._replace(node=node), change)
+        elif channel.path != TRANSLATION:
+            channels.append(channel._replace(node=node))
+        elif np.ptp(channel.values, axis=0).max() > 1e-3 * np.abs(channel.values).max():
+            scale = np.cbrt(abs(np.linalg.det(change[:3, :3])))  # a bone keeps its own length
+            channels.append(channel._replace(node=node, values=channel.values * scale))
+    return Clip(clip.name, channels)
+
+
+def _match(source: Asset, target: Asset) -> dict[int, int]:
+    animated = {channel.node for clip in source.clips for channel in clip.channels}
+    ours = sorted(target.bones or range(len(target.nodes)), reverse=True)
+    exact = {target.nodes[node].name: node for node in ours}
+    plain = {plain_name(target.nodes[node].name): node for node in ours}
+    places = {}
+    for node in source.bones | animated or range(len(source.nodes)):
+        name = source.nodes[node].name
+        if (place := exact.get(name, plain.get(plain_name(name)))) is not None:
+            places[node] = place
+    return places
+
+
+def _size_ratio(source: Asset, places: dict[int, int], theirs: Floats, ours: Floats) -> float:
+    """By the lengths of all the bones together."""
+    bones = [
+        (node, source.nodes[node].parent) for node in places if source.nodes[node].parent in places
+    ]
+    their_total = sum(np.linalg.norm((theirs[a] - theirs[b])[:3, 3]) for a, b in bones)
+    our_total = sum(np.linalg.norm((ours[places[a]] - ours[places[b]])[:3, 3]) for a, b in bones)
+    return float(our_total / their_total) if their_total and our_total else 1.0
+
+
+def _rebased(channel: Channel, change: Floats) -> list[Channel]:
+    """From the space of its parent there to that of its parent here."""
+    if channel.path == TRANSLATION:
+        values = channel.values @ change[:3, :3].T
+        values[slice(1, None, 3) if channel.interpolation == CUBIC else slice(None)] += change[
+            :3, 3
+        ]
+        return [channel._replace(values=values)]
+    if channel.path == ROTATION:
+        turn = Quat(*decomposed(change[:3, :3])[0].tolist())
+        product = np.array([turn * Quat(*basis) for basis in np.eye(4).tolist()])
+        return [channel._replace(values=channel.values @ product)]
+    return []  # its scale may be what makes up for the units

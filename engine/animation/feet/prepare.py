@@ -1,0 +1,114 @@
+"""Works out where each character's ankles and pelvis belong in this frame."""
+
+from ...kernel.jit import inlined, kernel
+from ...kernel.lanes import highest
+from ...kernel.layout import clear
+from ...kernel.scene_graph import PRESENT
+from ...kernel.vec import ONES, TINY, compose, dot, length, turn, undone
+from ...physics.character.sweep import UP
+from ...physics.state import World
+from ..easing import eased, smooth
+from ..state import LOCKED, Actor, Figure, Foot, Stage
+from .contact import move_foot
+from .ground import carry, fit
+from .reach import carry_pelvis, raise_heel
+from .sole import Sole, animated_sole, attitude, size_of
+from .velocity import hold_if_still
+
+
+@kernel
+def prepare_feet(stage: Stage, world: World, dt: float) -> None:
+    """Without a `dt`, the targets stay as they are."""
+    for index in range(len(stage.actors) if dt > 0.0 else 0):
+        actor = stage.actors[index]
+        figure = stage.animators.figure[actor.row]
+        if actor.skeleton.has_legs and stage.managers.status[actor.row] == PRESENT:
+            _prepare(stage, world, actor, figure, dt)
+        else:
+            figure.has_targets = False
+        _publish(stage, actor.row, figure, dt)
+
+
+@inlined
+def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float) -> None:
+    row, locks, tuning = actor.row, stage.locks, stage.tuning.ground
+    is_on = figure.is_grounded and stage.managers.weight[row] > 0.0
+    may_lock = is_on and locks.status[row] == PRESENT and locks.enabled[row]
+    by_contact, crouching = may_lock and locks.by_contact[row], 0.0
+    if is_on and stage.fits.status[row] == PRESENT and stage.fits.enabled[row]:
+        crouching = smooth(
+            2.0 - 2.0 * length(figure.velocity) / max(stage.fits.speed_blend_end[row], TINY)
+        )
+    figure.is_placed = figure.is_placed and figure.has_targets
+    fade = tuning.fade_time if figure.is_placed else 1e-6
+    figure.crouching = eased(figure.crouching, crouching, fade, dt)
+    figure.fitting = eased(figure.fitting, 1.0 if by_contact else crouching, fade, dt)
+
+    rise = 0.0  # that the pelvis's ground can be expected to have made
+    for side in range(2):
+        foot, sole = figure.feet[side], animated_sole(stage, actor, figure, side)
+        ankle_model = stage.bones[actor.first_bone + actor.skeleton.legs[side].ankle].position
+        if not figure.is_placed:
+            _put_down(figure, foot, sole)
+        carried, before = carry(stage, foot), foot.place
+        move_foot(stage, actor, side, sole, by_contact, dt)
+        # Only what it cannot foresee is eased, so that it does not lag on a slope or in a lift.
+        loose = (figure.travel.y - carried) * (1.0 - figure.fitting if figure.is_grounded else 1.0)
+        climbed = -dot(foot.normal, foot.place - before) / foot.normal.y
+        foot.support, foot.goal = foot.support + climbed + loose, foot.goal + climbed
+        rise += 0.5 * (carried + loose - dot(foot.normal, figure.velocity) * dt / foot.normal.y)
+        fit(stage, world, actor, side, sole, dt)
+        _aim(stage, actor, figure, side, sole)
+        raise_heel(stage, actor, side, sole)
+        is_down = sole.height < stage.tuning.contact.leave * size_of(actor, figure)
+        hold_if_still(
+            locks, row, figure, foot, ankle_model, may_lock and not by_contact, is_down, dt
+        )
+        foot.animated, foot.animated_model, foot.ankle_model = (
+            sole.middle,
+            sole.middle_model,
+            ankle_model,
+        )
+    carry_pelvis(stage, actor, figure, rise, dt)
+    figure.has_targets = True
+
+
+@inlined
+def _put_down(figure: Figure, foot: Foot, sole: Sole) -> None:
+    clear(foot)
+    foot.place = foot.animated = sole.middle
+    foot.animated_model, foot.heading = sole.middle_model, sole.heading
+    foot.support, foot.normal = figure.position.y, UP
+
+
+@inlined
+def _aim(stage: Stage, actor: Actor, figure: Figure, side: int, sole: Sole) -> None:
+    foot, bone = figure.feet[side], stage.bones[actor.first_bone + actor.skeleton.legs[side].ankle]
+    rotation, into_model = attitude(foot), undone(figure.rotation)
+    rise = (
+        foot.support
+        - figure.position.y
+        + foot.lift
+        - (sole.height + actor.skeleton.floor * figure.scale.y)
+    )
+    moved = foot.shift + UP * rise + turn(rotation, sole.ankle) - sole.ankle
+    foot.target_position = bone.position + turn(into_model, moved) / highest(
+        figure.scale, ONES * 1e-6
+    )
+    foot.target_rotation = compose(
+        compose(into_model, compose(rotation, figure.rotation)), bone.rotation
+    )
+
+
+@inlined
+def _publish(stage: Stage, row: int, figure: Figure, dt: float) -> None:
+    locks, figure.is_placed = stage.locks, True
+    if locks.status[row] != PRESENT:
+        return
+    for side in range(2):
+        foot = figure.feet[side]
+        locked = locks.right_locked if side else locks.left_locked
+        weights = locks.right_weight if side else locks.left_weight
+        locked[row] = figure.has_targets and (foot.is_held or foot.state == LOCKED)
+        fading = max(weights[row] - dt / max(locks.release_duration[row], TINY), 0.0)
+        weights[row] = 1.0 if locked[row] else fading

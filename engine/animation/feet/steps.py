@@ -1,0 +1,80 @@
+"""The steps that the lock takes: to replant a foot, and to bring both to rest in a stop."""
+
+from typing import NamedTuple
+
+from ...kernel.jit import inlined, routine
+from ...kernel.vec import TINY, ZERO, clamp, dot, length, limited, turn, unit
+from ...maths import Vec3
+from ..easing import smooth
+from ..settings import ContactTuning
+from ..state import LOCKED, STEPPING, Figure, Foot
+from .sole import Sole, yaw_between, yawed
+
+_ARRIVAL = 0.85  # of a step; in the rest of it the foot comes straight down
+_FOLLOWING = 2.3  # times as long as the first foot takes, so that it has that to stand on
+
+
+class Goal(NamedTuple):
+    place: Vec3  # of the middle of the sole
+    heading: Vec3
+
+
+@routine
+def begin_step(tuning: ContactTuning, figure: Figure, side: int, goal: Goal, size: float) -> None:
+    foot, other = figure.feet[side], figure.feet[1 - side]
+    foot.velocity = ZERO if foot.state == LOCKED else foot.velocity
+    foot.state, foot.step_lift, foot.step_goal = STEPPING, foot.lift, goal.place
+    time = _least_time(tuning, figure, foot, size)
+    foot.step_time = foot.step_left = clamp(time, tuning.step_time, 1.5 * tuning.step_time)
+    if other.state == STEPPING:  # the one that is farther on must come down soon
+        first, second = (foot, other) if leads(figure, foot, other) else (other, foot)
+        landing = max(_least_time(tuning, figure, first, size), tuning.landing_time)
+        _retime(first, min(first.step_left, landing))
+        following = min(_FOLLOWING * first.step_left, 2.0 * tuning.step_time)
+        _retime(second, max(second.step_left, following))
+
+
+@inlined
+def must_land(figure: Figure, side: int) -> bool:
+    """Whether it is the first of two feet in the air."""
+    foot, other = figure.feet[side], figure.feet[1 - side]
+    if foot.state != STEPPING or other.state == LOCKED:
+        return False
+    if other.state == STEPPING:
+        return foot.step_left < other.step_left
+    return figure.is_stopping and leads(figure, foot, other)
+
+
+@inlined
+def take_step(foot: Foot, sole: Sole, goal: Goal, height: float, dt: float) -> None:
+    """Along the cubic that starts at its present velocity and ends at rest on the goal."""
+    left = foot.step_left - (1.0 - _ARRIVAL) * foot.step_time
+    way, left = (goal.place - foot.place if left > 0.0 else ZERO), max(left, dt)
+    part, rest = dt / left, 1.0 - dt / left
+    velocity = limited(foot.velocity, 3.0 * length(way) / left)  # more would overshoot
+    foot.place += way * smooth(part) + velocity * (dt * rest * rest)
+    foot.velocity = way * (6.0 * part * rest / left) + velocity * (rest * (1.0 - 3.0 * part))
+    foot.step_left, foot.step_goal = max(foot.step_left - dt, 0.0), goal.place
+    done = 1.0 - foot.step_left / max(foot.step_time, TINY)
+    foot.lift = max(foot.step_lift * (1.0 - smooth(done)), 4.0 * done * (1.0 - done) * height)
+    turning = yaw_between(foot.heading, goal.heading) * min(2.0 * done * part / _ARRIVAL, 1.0)
+    foot.heading = unit(turn(yawed(turning), foot.heading))
+    foot.shift, foot.yaw = foot.place - sole.middle, yaw_between(sole.heading, foot.heading)
+
+
+@inlined
+def _least_time(tuning: ContactTuning, figure: Figure, foot: Foot, size: float) -> float:
+    """In which it gets to its goal without moving faster than its gait would move it."""
+    pace = max(length(figure.velocity), 0.6 * length(foot.velocity))
+    return length(foot.step_goal - foot.place) / (_ARRIVAL * max(pace, tuning.step_speed * size))
+
+
+@inlined
+def _retime(foot: Foot, left: float) -> None:
+    foot.step_time *= left / max(foot.step_left, TINY)
+    foot.step_left = left
+
+
+@inlined
+def leads(figure: Figure, foot: Foot, other: Foot) -> bool:
+    return dot(foot.place - other.place, figure.velocity) > 0.0

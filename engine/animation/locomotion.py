@@ -1,0 +1,101 @@
+"""The blend of idle, walk, run and jump that follows a character's real speed.
+
+Both gaits are at the same point of their stride, and that moves on by the distance covered over the
+blend's stride length. So a foot that is down keeps pace with the ground at any speed.
+"""
+
+from ..kernel.jit import inlined, routine
+from ..kernel.lanes import sqrt
+from ..kernel.scene_graph import PRESENT, drawn_pose
+from ..kernel.vec import AXES, TINY, ZERO, clamp, dot, length, rounded, turn
+from ..physics.character.sweep import LEVEL
+from .easing import eased
+from .skeleton import REST, Clip, Skeleton
+from .state import Figure, Stage
+
+_MOST_STRIDES = 60.0  # the strides of a clip, up to six, divide this
+_FAINT = 0.02  # of a gait; with less the character stands
+
+
+@inlined
+def follow(stage: Stage, figure: Figure, row: int, dt: float) -> None:
+    """Take in where the entity is drawn, and how it moves."""
+    pose, characters, tuning = (
+        drawn_pose(stage.graph, row, stage.alpha),
+        stage.characters,
+        stage.tuning.mixer,
+    )
+    travel = pose.position - figure.position
+    expected = 2.0 * max(length(figure.travel), length(characters.velocity[row]) * dt)
+    figure.is_placed = figure.is_placed and length(travel) < tuning.teleport + expected
+    figure.position, figure.rotation, figure.scale = pose
+    figure.travel = travel if figure.is_placed else ZERO
+    figure.velocity, figure.is_grounded = figure.travel * LEVEL / dt, True
+    figure.stop_time, wish = 0.0, length(figure.velocity)
+    if characters.status[row] == PRESENT:
+        figure.velocity, wish = (
+            characters.velocity[row] * LEVEL,
+            length(characters.wish[row] * LEVEL),
+        )
+        figure.is_grounded = characters.grounded[row]
+        figure.stop_time = length(figure.velocity) / max(characters.acceleration[row], TINY)
+    braking = figure.velocity * (0.5 * max(figure.stop_time - stage.fixed_dt, 0.0))
+    figure.stop_way = drawn_pose(stage.graph, row, 1.0).position - pose.position + braking
+    is_braking = wish < tuning.still and figure.stop_time < tuning.longest_stop
+    figure.is_stopping = is_braking and figure.walking > _FAINT
+
+
+@inlined
+def advance(stage: Stage, skeleton: Skeleton, figure: Figure, row: int, dt: float) -> None:
+    tuning, characters = stage.tuning.mixer, stage.characters
+    walk, run = gaits(skeleton)
+    slow, fast = skeleton.clips[walk], skeleton.clips[run]
+    speed = length(figure.velocity) / max(figure.scale.y, TINY) if walk != REST else 0.0
+    speed = speed if speed > tuning.still else 0.0
+    # Below a walk, strides get shorter and slower alike.
+    walking = sqrt(min(speed / max(slow.speed, TINY), 1.0))
+    running = clamp((speed - slow.speed) / max(fast.speed - slow.speed, TINY), 0.0, 1.0)
+    figure.walking = eased(figure.walking, walking, tuning.gait_time, dt)
+    figure.running = eased(figure.running, running if run != walk else 0.0, tuning.gait_time, dt)
+
+    stride = _stride(slow) + (_stride(fast) - _stride(slow)) * max(running, figure.running)
+    strides = speed * dt / max(stride * max(walking, figure.walking), TINY)
+    is_steered = characters.status[row] == PRESENT and not characters.face_movement[row]
+    backs = is_steered and dot(turn(figure.rotation, AXES.z), figure.velocity) > 0.7 * length(
+        figure.velocity
+    )
+    figure.strides = wrapped(figure.strides + (-strides if backs else strides), _MOST_STRIDES)
+    figure.idle_time = wrapped(figure.idle_time + dt, skeleton.clips[skeleton.idle].duration)
+
+    flies = figure.air_time > tuning.air_delay or characters.velocity[row].y > 1.0
+    falling = 1.0 if flies and not figure.is_grounded and skeleton.jump != REST else 0.0
+    figure.falling = eased(figure.falling, falling, tuning.air_time, dt)
+    if not figure.is_grounded:
+        figure.air_time += dt
+    elif figure.falling < _FAINT:
+        figure.air_time = 0.0
+
+
+@inlined
+def gaits(skeleton: Skeleton) -> tuple[int, int]:
+    """Either stands in for the other."""
+    walk = skeleton.walk if skeleton.walk != REST else skeleton.run
+    return walk, skeleton.run if skeleton.run != REST else walk
+
+
+@routine
+def gait_time(clip: Clip, strides: float) -> float:
+    return wrapped(strides + clip.phase, clip.strides) * clip.duration / max(clip.strides, 1.0)
+
+
+@routine
+def wrapped(value: float, period: float) -> float:
+    if not (period > 0.0 and abs(value) < 1e6 * period):
+        return 0.0
+    left = value - rounded(value / period) * period
+    return left + period if left < 0.0 else left
+
+
+@inlined
+def _stride(clip: Clip) -> float:
+    return clip.speed * clip.duration / max(clip.strides, 1.0)

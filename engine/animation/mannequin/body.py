@@ -1,0 +1,126 @@
+"""The mannequin's bones, and the turned pieces of wood that hang on them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...gltf.asset import NO_PARENT, Floats, Joint, Material, Node, Surface
+
+THIGH, SHIN, ANKLE_HEIGHT = 0.43, 0.42, 0.08  # m
+HIP_HEIGHT, HIP_WIDTH = THIGH + SHIN + ANKLE_HEIGHT, 0.095  # the latter from the middle
+HEEL, BALL = 0.055, 0.14  # behind and ahead of the ankle
+_AROUND, _ALONG = 16, 14  # facets of a piece
+_WOOD, _DARK_WOOD, _INK = (0.8, 0.55, 0.3, 1), (0.3, 0.15, 0.07, 1), (0.02, 0.02, 0.03, 1)
+
+# Each joint's parent, and its place from there. At rest no joint is turned.
+JOINTS: dict[str, tuple[str | None, tuple[float, float, float]]] = {
+    "hips": (None, (0, HIP_HEIGHT, 0)),
+    "chest": ("hips", (0, 0.19, 0)),
+    "head": ("chest", (0, 0.42, 0)),
+}
+for _side, _x in ("left", -1), ("right", 1):
+    JOINTS |= {
+        f"{_side} arm": ("chest", (0.215 * _x, 0.325, 0)),
+        f"{_side} forearm": (f"{_side} arm", (0, -0.29, 0)),
+        f"{_side} hand": (f"{_side} forearm", (0, -0.25, 0)),
+    }
+for _side, _x in ("left", -1), ("right", 1):
+    JOINTS |= {
+        f"{_side} thigh": ("hips", (HIP_WIDTH * _x, 0, 0)),
+        f"{_side} shin": (f"{_side} thigh", (0, -THIGH, 0)),
+        f"{_side} foot": (f"{_side} shin", (0, -SHIN, 0)),
+        f"{_side} toes": (f"{_side} foot", (0, 0.02 - ANKLE_HEIGHT, -BALL)),
+    }
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+
+
+def nodes() -> list[Node]:
+    return [
+        Node(
+            name,
+            INDEX[parent] if parent else NO_PARENT,
+            np.array(at, float),
+            np.eye(4)[3],
+            np.ones(3),
+        )
+        for name, (parent, at) in JOINTS.items()
+    ]
+
+
+def surfaces() -> tuple[list[Surface], list[Joint]]:
+    parts = [_surface(INDEX[name], color, grid) for name, color, grid in _pieces()]
+    return parts, [Joint(index, np.eye(4)) for index in INDEX.values()]
+
+
+def _pieces() -> Iterator[tuple[str, Any, Floats]]:
+    yield "hips", _WOOD, _turned(-0.06, 0.15, (0.13, 0.165, 0.125), 0.7)
+    yield "chest", _DARK_WOOD, _ball(0.1, (0, -0.01, 0)) * (1.05, 1, 0.85)
+    yield "chest", _WOOD, _turned(0.02, 0.385, (0.115, 0.15, 0.195, 0.175), 0.64)
+    yield "head", _DARK_WOOD, _turned(-0.07, 0.06, (0.048, 0.045))
+    yield "head", _WOOD, _turned(0.015, 0.26, (0.075, 0.1, 0.105), 1.1, bluntness=2.3)
+    for side, x in ("left", -1), ("right", 1):
+        yield "head", _INK, _ball(0.013) * (1, 1.5, 0.7) + (0.038 * x, 0.15, -0.101)
+        yield f"{side} arm", _DARK_WOOD, _ball(0.056)
+        yield f"{side} arm", _WOOD, _turned(-0.27, -0.02, (0.038, 0.049, 0.053))
+        yield f"{side} forearm", _DARK_WOOD, _ball(0.038)
+        yield f"{side} forearm", _WOOD, _turned(-0.235, -0.015, (0.029, 0.039, 0.044))
+        yield f"{side} hand", _DARK_WOOD, _ball(0.027)
+        yield f"{side} hand", _WOOD, _turned(-0.16, -0.01, (0.02, 0.026, 0.02), 1.8, 2.6)
+        yield f"{side} thigh", _DARK_WOOD, _ball(0.072)
+        yield f"{side} thigh", _WOOD, _turned(0.025 - THIGH, -0.025, (0.054, 0.074, 0.083))
+        yield f"{side} shin", _DARK_WOOD, _ball(0.052)
+        yield f"{side} shin", _WOOD, _turned(0.02 - SHIN, -0.02, (0.035, 0.046, 0.062, 0.055))
+        yield f"{side} foot", _DARK_WOOD, _ball(0.036)
+        yield f"{side} foot", _WOOD, _shoe(HEEL, -BALL - 0.02, (0.07, 0.072, 0.048), ANKLE_HEIGHT)
+        yield f"{side} toes", _WOOD, _shoe(0.02, -0.07, (0.046, 0.04), 0.02)
+
+
+def _turned(
+    start: float, end: float, radii: tuple[float, ...], depth: float = 1, bluntness: float = 5
+) -> Floats:
+    """A grid of points around Y. Its profile runs through the radii, and is rounded at the ends."""
+    along = -np.cos(np.linspace(0, np.pi, _ALONG + 1))
+    profile = np.polyfit(np.linspace(-1, 1, len(radii)), radii, len(radii) - 1)
+    radius = np.polyval(profile, along) * np.sqrt(1 - np.abs(along) ** bluntness)
+    around = np.arange(_AROUND) * (2 * np.pi / _AROUND)
+    x, z = np.outer(radius, np.sin(around)), np.outer(radius, np.cos(around)) * depth
+    return np.stack([x, 0 * x + ((start + end + along * (end - start)) / 2)[:, None], z], axis=-1)
+
+
+def _ball(radius: float, centre: tuple[float, float, float] = (0, 0, 0)) -> Floats:
+    return _turned(-radius, radius, (radius,), bluntness=2)[::2] + centre
+
+
+def _shoe(back: float, front: float, heights: tuple[float, ...], joint_height: float) -> Floats:
+    """Turned along Z, with its underside planed flat."""
+    x, along, up = np.moveaxis(_turned(-back, -front, (0.041, 0.047), bluntness=6), -1, 0)
+    height = np.interp(along, np.linspace(-back, -front, len(heights)), heights)
+    return np.stack(
+        [x, np.maximum(up / 0.044 + 0.55, 0) / 1.55 * height - joint_height, -along], -1
+    )
+
+
+def _surface(node: int, color: Any, grid: Floats) -> Surface:
+    index = np.arange(grid[..., 0].size).reshape(grid.shape[:2])
+    ahead = np.roll(index, -1, axis=1)
+    corners = [index[:-1], ahead[:-1], ahead[1:], index[:-1], ahead[1:], index[1:]]
+    points, triangles = grid.reshape(-1, 3), np.stack(corners, axis=-1).reshape(-1, 3)
+    a, b, c = points[triangles].swapaxes(0, 1)
+    normals = np.zeros_like(points)
+    np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
+    for pole in index[0], index[-1]:
+        normals[pole] = normals[pole].sum(axis=0)
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    count = len(points)
+    skin = np.full((count, 4), node), np.tile(np.eye(4)[0], (count, 1))
+    return Surface(
+        node,
+        Material(),
+        points,
+        normals,
+        np.zeros((count, 2)),
+        np.tile(color, (count, 1)),
+        *skin,
+        triangles,
+    )

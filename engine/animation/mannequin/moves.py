@@ -1,0 +1,181 @@
+"""The mannequin's clips. Its feet follow paths, and its legs are solved to reach them."""
+
+from collections.abc import Callable
+from math import acos, atan2, cos, degrees, hypot, pi, sin, tau
+from typing import NamedTuple
+
+import numpy as np
+
+from ...gltf.asset import LINEAR, ROTATION, TRANSLATION, Channel, Clip
+from ...maths import Quat, Vec3
+from .body import ANKLE_HEIGHT, BALL, HIP_HEIGHT, HIP_WIDTH, INDEX, SHIN, THIGH
+
+_KEYS = 60
+_SIDES = (("left", -1), ("right", 1))
+_euler = Quat.from_euler_deg
+
+
+class Footfall(NamedTuple):
+    ankle: Vec3
+    pitch_deg: float = 0.0  # toes up
+    toes_deg: float = 0.0
+
+
+class Key(NamedTuple):
+    hips: Vec3
+    rotations: dict[str, Quat]
+    feet: list[Footfall]
+
+
+class Gait(NamedTuple):
+    speed: float  # m/s
+    period: float  # s for two steps
+    stance: float  # the part of that for which a foot is down
+    ahead: float  # m before the hips at which it lands
+    lift: float  # m that it gains in its swing
+    strike_deg: float  # its pitch as it lands, and as it leaves
+    push_deg: float
+    crouch: float  # m below standing height, on average
+    bounce: float  # m higher in mid-stance; in a run, lower
+    lean_deg: float
+    arm_deg: float  # of the swing
+    elbow_deg: float
+
+
+_WALK = Gait(1.4, 1.0, 0.6, 0.3, 0.02, 16, 48, 0.04, 0.017, 3, 22, 16)
+_RUN = Gait(4.0, 0.7, 0.28, 0.25, 0.24, 6, 52, 0.05, -0.028, 11, 44, 85)
+
+
+def clips() -> list[Clip]:
+    return [
+        _clip("idle", 3.2, _idle),
+        _clip("walk", _WALK.period, lambda phase: _stride(_WALK, phase)),
+        _clip("run", _RUN.period, lambda phase: _stride(_RUN, phase)),
+        _clip("jump", 0.8, _jump),
+    ]
+
+
+def _idle(phase: float) -> Key:
+    breath, sway = sin(tau * phase), cos(tau * phase)
+    rotations = {
+        "hips": _euler(0, 0, 0.6 * sway),
+        "chest": _euler(breath, 0, -0.9 * sway),
+        "head": _euler(-breath, 2 * sway, 0),
+    }
+    feet = [Footfall(Vec3(0.115 * x, ANKLE_HEIGHT, 0.02)) for _, x in _SIDES]
+    hips = Vec3(0.008 * sway, HIP_HEIGHT - 0.012 + 0.002 * breath, 0)
+    return Key(hips, rotations | _arms((-2, -2), 12 + breath, 6 + 0.6 * breath), feet)
+
+
+def _stride(gait: Gait, phase: float) -> Key:
+    swing, over_left = cos(tau * phase), cos(tau * (phase - gait.stance / 2))
+    height = HIP_HEIGHT - gait.crouch + gait.bounce * (2 * over_left**2 - 1)
+    rotations = {
+        "hips": _euler(-gait.lean_deg / 2, -6 * swing, -2 * over_left),
+        "chest": _euler(-gait.lean_deg / 2, 12 * swing, 2.5 * over_left),
+        "head": _euler(0.7 * gait.lean_deg, -6 * swing, 0),
+    }
+    arms = [gait.arm_deg * swing * x - gait.lean_deg for _, x in _SIDES]
+    feet = [
+        _footfall(gait, (phase + turn) % 1, 0.08 * x)
+        for turn, (_, x) in zip((0, 0.5), _SIDES, strict=True)
+    ]
+    return Key(
+        Vec3(-0.014 * over_left, height, 0), rotations | _arms(arms, gait.elbow_deg, 7), feet
+    )
+
+
+def _jump(phase: float) -> Key:
+    tuck, spread = sin(pi * min(0.25 + phase * 0.62, 1)) ** 2, _ease(phase)
+    rotations = {
+        "hips": _euler(-6 * tuck, 0, 0),
+        "chest": _euler(-5 * tuck, 0, 0),
+        "head": _euler(6 * tuck, 0, 0),
+    }
+    feet = [
+        Footfall(Vec3(-0.11, 0.13 + 0.3 * tuck, -0.08 - 0.08 * tuck), -20),
+        Footfall(Vec3(0.11, 0.14 + 0.2 * tuck, 0.1 + 0.2 * tuck), -30 - 30 * tuck),
+    ]
+    arms = _arms((-25 * tuck, 45 * tuck), 25 + 35 * tuck, 18 + 32 * spread)
+    return Key(Vec3(0, HIP_HEIGHT, 0), rotations | arms, feet)
+
+
+def _arms(
+    swings_deg: tuple[float, float] | list[float], elbow_deg: float, spread_deg: float
+) -> dict[str, Quat]:
+    rotations = {}
+    for (side, x), swing in zip(_SIDES, swings_deg, strict=True):
+        rotations[f"{side} arm"] = _euler(swing, 0, spread_deg * x)
+        rotations[f"{side} forearm"] = _euler(elbow_deg + 0.35 * max(swing, 0), 0, 0)
+    return rotations
+
+
+def _footfall(gait: Gait, phase: float, x: float) -> Footfall:
+    if phase <= gait.stance:
+        return _planted(gait, phase, x)
+    # A curve from where it left to where it will land, which has the velocities of both.
+    tick, span = 1e-3, 1 - gait.stance
+    part = (phase - gait.stance) / span
+    start, before, end, after = (
+        _planted(gait, at, x) for at in (gait.stance, gait.stance - tick, 0, tick)
+    )
+    leaving, landing = (
+        (b.ankle - a.ankle) * (span / tick) for a, b in ((before, start), (end, after))
+    )
+    ankle = start.ankle.lerp(end.ankle, _ease(part))
+    rest, grip = 1 - part, 1 + (1.4 * span / gait.stance) ** 1.6  # or it overshoots a long flight
+    ankle += leaving * (part * rest**grip) - landing * (rest * part**grip)
+    ankle += (0, gait.lift * sin(pi * part**0.75) ** 2 + 0.045 * sin(pi * part) ** 0.5, 0)
+    trail = 80 * gait.lift * sin(pi * part) * (1 - part) * 3
+    pitch = start.pitch_deg + (end.pitch_deg - start.pitch_deg) * _ease(part) - trail
+    return Footfall(ankle, pitch, start.toes_deg * (1 - _ease(3 * part)))
+
+
+def _planted(gait: Gait, phase: float, x: float) -> Footfall:
+    """It rolls about its heel, lies flat, and rolls about its ball, none of which slips."""
+    part = phase / gait.stance
+    heel = Vec3(x, 0, gait.speed * gait.period * phase - gait.ahead)
+    pitch = (
+        gait.strike_deg * max(1 - part / 0.2, 0) ** 2
+        - gait.push_deg * max(part / 0.45 - 0.55 / 0.45, 0) ** 2
+    )
+    pivot = Vec3(0, 0, -BALL if pitch < 0 else 0)
+    ankle = heel + pivot + _euler(pitch, 0, 0) * (Vec3(0, ANKLE_HEIGHT, 0) - pivot)
+    return Footfall(ankle, pitch, max(-pitch, 0))
+
+
+def _ease(part: float) -> float:
+    part = min(part, 1)
+    return part * part * (3 - 2 * part)
+
+
+def _leg(key: Key, side: str, x: int, foot: Footfall) -> dict[str, Quat]:
+    hips = key.rotations["hips"]
+    way = foot.ankle - key.hips - hips * Vec3(HIP_WIDTH * x, 0, 0)
+    distance = min(way.length, 0.999 * (THIGH + SHIN))
+    at_hip = acos((THIGH**2 + distance**2 - SHIN**2) / (2 * THIGH * distance))
+    at_knee = acos((THIGH**2 + SHIN**2 - distance**2) / (2 * THIGH * SHIN)) - pi
+    forward, sideways = atan2(-way.z, hypot(way.x, way.y)), atan2(way.x, -way.y)
+    thigh = _euler(0, 0, degrees(sideways)) * _euler(degrees(forward + at_hip), 0, 0)
+    shin = _euler(degrees(at_knee), 0, 0)
+    return {
+        f"{side} thigh": hips.inverse() * thigh,
+        f"{side} shin": shin,
+        f"{side} foot": (thigh * shin).inverse() * _euler(foot.pitch_deg, 0, 0),
+        f"{side} toes": _euler(foot.toes_deg, 0, 0),
+    }
+
+
+def _clip(name: str, duration: float, key_at: Callable[[float], Key]) -> Clip:
+    keys = [key_at(index / _KEYS) for index in range(_KEYS + 1)]
+    for key in keys:
+        for (side, x), foot in zip(_SIDES, key.feet, strict=True):
+            key.rotations.update(_leg(key, side, x, foot))
+    times = np.linspace(0, duration, _KEYS + 1, dtype=np.float32)
+    channels = [
+        Channel(INDEX["hips"], TRANSLATION, LINEAR, times, np.array([k.hips for k in keys]))
+    ]
+    for joint in keys[0].rotations:
+        values = np.array([key.rotations[joint] for key in keys])
+        channels.append(Channel(INDEX[joint], ROTATION, LINEAR, times, values))
+    return Clip(name, channels)

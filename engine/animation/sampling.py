@@ -1,0 +1,154 @@
+"""From clips to a pose, with the interpolations of the glTF specification."""
+
+from ..gltf.asset import CUBIC, NO_PARENT, ROTATION, STEP, TRANSLATION
+from ..kernel.jit import inlined, kernel, routine
+from ..kernel.layout import Struct, Table, clear, copy
+from ..kernel.vec import (
+    NO_TURN,
+    TINY,
+    Mat3,
+    axes_of,
+    clamp,
+    compose,
+    dot,
+    imaginary,
+    rotate,
+    sign,
+    undone,
+    unit_quat,
+)
+from ..maths import Quat, Vec3
+from ..physics.rotation import turn_of, turned
+from .skeleton import Bone, Channel, Local, Skeleton
+
+_NEAR = 0.995  # the cosine of half the angle within which a straight blend is as good as slerp
+
+
+class Blend(Struct):
+    sampled: Table[Local]
+    total: Table[Local]
+    drift: Vec3
+
+
+class Snapshot(Struct):
+    blend: Blend
+    bones: Table[Bone]
+
+
+@kernel
+def pose_clip(skeleton: Skeleton, snapshot: Snapshot, clip: int, time: float) -> None:
+    begin_blend(skeleton, snapshot.blend)
+    add_clip(skeleton, snapshot.blend, clip, time, 1.0)
+    finish_blend(skeleton, snapshot.blend, snapshot.bones, 0)
+
+
+@inlined
+def begin_blend(skeleton: Skeleton, blend: Blend) -> None:
+    blend.drift = Vec3(0.0, 0.0, 0.0)
+    for index in range(len(skeleton.nodes)):
+        clear(blend.total[index])
+
+
+@routine
+def add_clip(skeleton: Skeleton, blend: Blend, index: int, time: float, weight: float) -> None:
+    """The weights of a blend must add up to one."""
+    if weight <= 0.0:
+        return
+    clip, key, searched = skeleton.clips[index], 0, -1
+    for node in range(len(skeleton.nodes)):
+        copy(blend.sampled[node], skeleton.nodes[node].rest)
+    for number in range(clip.first_channel, clip.end_channel):
+        channel = skeleton.channels[number]
+        value = skeleton.values[channel.first_value]
+        if channel.key_count > 1:
+            if channel.first_time != searched:  # most channels of a clip share their times
+                key, searched = _key_at(skeleton, channel, clip.start + time), channel.first_time
+            value = _value_at(skeleton, channel, key, clip.start + time)
+        local = blend.sampled[channel.node]
+        if channel.path == ROTATION:
+            local.rotation = normalised(value)
+        elif channel.path == TRANSLATION:
+            local.position = imaginary(value)
+        else:
+            local.scale = imaginary(value)
+    blend.drift += clip.drift * (weight * time / max(clip.duration, TINY))
+    for node in range(len(skeleton.nodes)):
+        local, total = blend.sampled[node], blend.total[node]
+        total.position += local.position * weight
+        total.scale += local.scale * weight
+        signed = weight * sign(_alike(total.rotation, local.rotation))
+        total.rotation = _sum(total.rotation, 1.0, local.rotation, signed)
+
+
+@routine
+def finish_blend(skeleton: Skeleton, blend: Blend, bones: Table[Bone], first: int) -> None:
+    for index in range(len(skeleton.nodes)):
+        local, bone, above = blend.total[index], bones[first + index], skeleton.nodes[index].parent
+        parent = skeleton.fit if above == NO_PARENT else bones[first + above]
+        position = local.position - blend.drift if above == NO_PARENT else local.position
+        rotation = normalised(local.rotation)
+        own, axes, scale = axes_of(rotation), parent.axes, local.scale
+        bone.position = parent.position + rotate(axes, position)
+        bone.rotation = compose(parent.rotation, rotation)
+        bone.axes = Mat3(
+            rotate(axes, own.x * scale.x),
+            rotate(axes, own.y * scale.y),
+            rotate(axes, own.z * scale.z),
+        )
+
+
+@inlined
+def _key_at(skeleton: Skeleton, channel: Channel, time: float) -> int:
+    """The one that begins the interval with this time, or the nearest interval."""
+    low, high = 0, channel.key_count - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        is_past = skeleton.times[channel.first_time + middle] <= time
+        low, high = (middle, high) if is_past else (low, middle)
+    return low
+
+
+@inlined
+def _value_at(skeleton: Skeleton, channel: Channel, key: int, time: float) -> Quat:
+    values, first = skeleton.values, channel.first_value
+    start, end = (
+        skeleton.times[channel.first_time + key],
+        skeleton.times[channel.first_time + key + 1],
+    )
+    part = clamp((time - start) / max(end - start, TINY), 0.0, 1.0)
+    if channel.interpolation == CUBIC:
+        at, rest, smooth = first + 3 * key, 1.0 - part, part * part * (3.0 - 2.0 * part)
+        ends = _sum(values[at + 1], 1.0 - smooth, values[at + 4], smooth)
+        tangents = _sum(values[at + 2], part * rest * rest, values[at + 3], -part * part * rest)
+        return _sum(ends, 1.0, tangents, end - start)
+    before, after = values[first + key], values[first + key + 1]
+    if channel.interpolation == STEP:
+        return after if time >= end else before
+    if channel.path == ROTATION:
+        return slerp(before, after, part)
+    return _sum(before, 1.0 - part, after, part)
+
+
+@routine
+def slerp(start: Quat, end: Quat, part: float) -> Quat:
+    alike = _alike(start, end)
+    if abs(alike) > _NEAR:
+        return normalised(_sum(start, 1.0 - part, end, part * sign(alike)))
+    start = normalised(start)
+    return turned(start, turn_of(compose(normalised(end), undone(start))) * part)
+
+
+@inlined
+def normalised(q: Quat) -> Quat:
+    return unit_quat(imaginary(q), q.w) if _alike(q, q) > TINY else NO_TURN
+
+
+@inlined
+def _alike(a: Quat, b: Quat) -> float:
+    return dot(imaginary(a), imaginary(b)) + a.w * b.w
+
+
+@inlined
+def _sum(a: Quat, of_a: float, b: Quat, of_b: float) -> Quat:
+    part = imaginary(a) * of_a + imaginary(b) * of_b
+    return Quat(part.x, part.y, part.z, a.w * of_a + b.w * of_b)

@@ -1,0 +1,100 @@
+"""A rig as kernels read it. It never changes, and any number of entities and apps may share it."""
+
+from typing import Annotated
+
+from ..kernel.layout import POINTED_AT, Array, Long, Struct, Table
+from ..kernel.vec import Mat3
+from ..maths import Quat, Vec3
+
+LEFT, RIGHT = range(2)
+BODY, THIGH, SHIN, FOOT, TOES = range(5)  # what moves a node when legs are solved
+LEG_PARTS = 4  # which the right leg adds to those
+NO_TOES = -1
+REST = 0  # the clip that has no channels
+CONTACT_SAMPLES = 60
+
+
+class Local(Struct):  # a node's pose in its parent's space
+    position: Vec3
+    rotation: Quat
+    scale: Vec3
+
+
+class Bone(Struct):  # a node's pose in model space
+    position: Vec3
+    rotation: Quat
+    axes: Mat3  # with scale and shear
+
+
+class Node(Struct):
+    rest: Local
+    parent: int
+    part: int
+
+
+class Channel(Struct):
+    node: int
+    path: int
+    interpolation: int
+    first_time: int
+    key_count: int
+    first_value: int
+
+
+class Clip(Struct):
+    first_channel: int
+    end_channel: int
+    start: float  # s
+    duration: float
+    is_cyclic: bool  # whether it ends as it begins
+    drift: Vec3  # how far it travels, in the file's space. That is taken out
+    speed: float  # m/s over the ground, of a gait
+    strides: float  # in the clip; a stride is two steps
+    phase: float  # of a stride, at which the left foot is farthest ahead
+    has_contacts: bool  # whether the game has said when the feet are down
+    contacts: Annotated[Array[Long], 2]  # a bit for each of CONTACT_SAMPLES moments
+
+
+class Leg(Struct):
+    thigh: int
+    knee: int
+    ankle: int
+    toe: int
+    length: float
+    half_sole: float  # from its middle to the heel or the ball
+    toes: float  # from the ball to their tip
+    heel: Vec3  # from the ankle, in the frame of its rotation
+    ball: Vec3
+    across: Vec3  # likewise: the level direction that is to the foot's right when it stands
+    stance: Vec3  # the middle of the sole when it stands
+    stance_heading: Vec3
+
+
+class Joint(Struct):
+    inverse_bind: Bone
+    node: int
+
+
+class Skeleton(Struct):
+    identity: Long  # the same for the same clips in any process
+    serial: int  # as a form's
+    centre: Vec3  # of a sphere around it, in model space
+    radius: float
+    fit: Bone  # from the file's space to model space
+    nodes: Table[Node]
+    joints: Table[Joint]
+    clips: Table[Clip]
+    channels: Table[Channel]
+    times: Table[float]
+    values: Table[Quat]  # a position or scale has no w
+    idle: int  # clips; REST for one that it lacks
+    walk: int
+    run: int
+    jump: int
+    has_legs: bool
+    height: float
+    floor: float  # the height of its soles
+    legs: Annotated[Array[Leg], 2]
+
+
+SkeletonPointer = Annotated[Skeleton, POINTED_AT]

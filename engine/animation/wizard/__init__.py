@@ -1,0 +1,4 @@
+"""Finds a model's legs, facing and gaits.
+
+Names mislead, so shape and motion decide, and names only settle what those leave open.
+"""

@@ -1,0 +1,64 @@
+"""What the names of bones and clips suggest."""
+
+import re
+from collections.abc import Sequence
+
+_PREFIX = re.compile(r"^.*[:|]|^mixamorig\d*_?|^(def|org|mch)[-_]|^bip\d+[ _]?", re.IGNORECASE)
+
+# The words that mean each clip, the best first.
+_CLIP_WORDS = {
+    "idle": ("idle", "stand", "breathing", "breathe", "survey"),
+    "walk": ("walk", "walking"),
+    "run": ("run", "running", "jog", "jogging", "sprint"),
+    "jump": ("fall", "falling", "jump", "jumping"),
+}
+_HARMLESS = {"loop", "cycle", "fwd", "forward", "forwards", "anim", "a", "in", "place", "armature"}
+_IN_THE_AIR = {"loop", "idle", "air"}
+_UNFIT = {
+    *("back", "backward", "backwards", "bwd", "left", "right", "strafe", "turn", "start", "stop"),
+    *("end", "to", "crouch", "swim", "sit", "sitting", "lie", "land", "pose", "death", "up"),
+}
+
+
+def words_in(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def plain_name(name: str) -> str:
+    """Without an exporter's prefix, or punctuation."""
+    return re.sub(r"[\W_]", "", _PREFIX.sub("", name)).lower()
+
+
+def guess_clip(role: str, names: Sequence[str]) -> int | None:
+    """The index of the plainest name for it."""
+    found = []
+    for index, name in enumerate(names):
+        words = words_in(name.rpartition("|")[2])
+        ranks = [rank for rank, word in enumerate(_CLIP_WORDS[role]) if word in words]
+        others = [word for word in words if word not in _CLIP_WORDS[role] and not word.isdigit()]
+        is_other_clip = role != "jump" and any(word in _CLIP_WORDS["jump"] for word in others)
+        if ranks and _UNFIT.isdisjoint(others) and not is_other_clip:
+            in_the_air = role == "jump" and not _IN_THE_AIR.isdisjoint(others)
+            extras = [word for word in others if word not in _HARMLESS | _IN_THE_AIR]
+            found.append((len(extras), ranks[0], not in_the_air, index))
+    return min(found)[-1] if found else None
+
+
+def means_clip(name: str) -> bool:
+    """Whether a name says anything: "Take 001" and "mixamo.com" do not."""
+    silent = {
+        "take",
+        "clip",
+        "anim",
+        "animation",
+        "action",
+        "armature",
+        "mixamo",
+        "com",
+        "layer",
+        "track",
+        "nla",
+    }
+    return any(
+        len(word) > 1 and not word.isdigit() and word not in silent for word in words_in(name)
+    )

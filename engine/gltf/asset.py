@@ -1,0 +1,162 @@
+"""A model as its file gives it, in the file's own units and axes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[Any]
+
+NO_PARENT = -1
+TRANSLATION, ROTATION, SCALE = range(3)  # what a channel drives
+LINEAR, STEP, CUBIC = range(3)
+
+
+class Node(NamedTuple):
+    name: str
+    parent: int
+    position: Floats
+    rotation: Floats  # x, y, z, w
+    scale: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    image: Any  # Pillow's, in RGBA, with its first row at v = 0
+    repeats: tuple[bool, bool] = (True, True)
+    is_sharp: bool = False
+
+
+class Material(NamedTuple):
+    color: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # linear, as all colours here
+    emissive: tuple[float, ...] = (0.0, 0.0, 0.0)
+    texture: Texture | None = None
+    cutoff: float = 0.0  # the alpha below which it has holes
+    blends: bool = False
+    is_unlit: bool = False
+    double_sided: bool = False
+
+
+class Surface(NamedTuple):
+    """Triangles of one material. Those that are not skinned follow one joint: their node."""
+
+    node: int
+    material: Material
+    positions: Floats
+    normals: Floats
+    uvs: Floats
+    colors: Floats
+    joints: NDArray[np.int64]  # four for each vertex, in `Asset.joints`
+    weights: Floats
+    triangles: NDArray[np.int64]
+
+
+class Joint(NamedTuple):
+    node: int
+    inverse_bind: Floats  # 4 by 4, from a vertex to the node's space
+
+
+class Channel(NamedTuple):
+    node: int
+    path: int
+    interpolation: int
+    times: Floats
+    values: Floats  # a cubic one has three for each time: tangent in, value, tangent out
+
+
+class Clip(NamedTuple):
+    name: str
+    channels: list[Channel]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """Its first and last key's times."""
+        ends = [channel.times[end] for channel in self.channels for end in (0, -1)]
+        return float(min(ends, default=0)), float(max(ends, default=0))
+
+
+@dataclass(eq=False, repr=False)
+class Asset:
+    """Nodes are in depth-first order, so a node's descendants follow it without a gap."""
+
+    name: str
+    digest: bytes
+    nodes: list[Node]
+    joints: list[Joint]
+    bones: frozenset[int]  # the nodes that a skin names
+    surfaces: list[Surface]
+    clips: list[Clip]
+    derived: dict[Any, Any] = field(default_factory=dict)  # what has been made from it
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"derived": {}}
+
+    def lineage(self, node: int) -> list[int]:
+        """A node, its parent, and so on."""
+        found = []
+        while node != NO_PARENT:
+            found.append(node)
+            node = self.nodes[node].parent
+        return found
+
+    def family_end(self, node: int) -> int:
+        """The first node after it that is not its descendant."""
+        later = range(node + 1, len(self.nodes))
+        return next((each for each in later if self.nodes[each].parent < node), len(self.nodes))
+
+    def rest_matrices(self) -> Floats:
+        """From each node's space to the file's, as (n, 4, 4)."""
+        matrices = np.tile(np.eye(4), (len(self.nodes) + 1, 1, 1))  # the last is for NO_PARENT
+        for index, node in enumerate(self.nodes):
+            matrices[index, :3, :3] = matrix_of(node.rotation) * node.scale
+            matrices[index, :3, 3] = node.position
+            matrices[index] = matrices[node.parent] @ matrices[index]
+        return matrices[:-1]
+
+    def palette(self, matrices: Floats) -> Floats:
+        """From a vertex to the model, for each joint, given the nodes' matrices."""
+        nodes = [joint.node for joint in self.joints]
+        return matrices[nodes] @ np.reshape([each.inverse_bind for each in self.joints], (-1, 4, 4))
+
+
+def blended(surface: Surface, palette: Floats) -> Floats:
+    """Each vertex's own (3, 4) matrix."""
+    if not surface.weights[:, 1:].any():
+        return palette[surface.joints[:, 0], :3]
+    return np.einsum("vj,vjab->vab", surface.weights, palette[surface.joints, :3])
+
+
+def posed(surface: Surface, palette: Floats) -> Floats:
+    matrices = blended(surface, palette)
+    return np.einsum("vab,vb->va", matrices[..., :3], surface.positions) + matrices[..., 3]
+
+
+def matrix_of(rotation: Any) -> Floats:
+    x, y, z, w = rotation
+    return 2 * np.array(
+        [
+            (0.5 - y * y - z * z, x * y - z * w, x * z + y * w),
+            (x * y + z * w, 0.5 - x * x - z * z, y * z - x * w),
+            (x * z - y * w, y * z + x * w, 0.5 - x * x - y * y),
+        ]
+    )
+
+
+def decomposed(linear: Floats) -> tuple[Floats, Floats]:
+    """The rotation and the scale of a 3 by 3 matrix. A mirror goes into the scale."""
+    scale = np.linalg.norm(linear, axis=0) * (np.sign(np.linalg.det(linear)) or 1, 1, 1)
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = linear / np.where(scale == 0, 1, scale)
+    products = [  # 4 q q' - 1, whose greatest eigenvector is q even if the matrix is a little off
+        (xx - yy - zz, yx + xy, zx + xz, zy - yz),
+        (yx + xy, yy - xx - zz, zy + yz, xz - zx),
+        (zx + xz, zy + yz, zz - xx - yy, yx - xy),
+        (zy - yz, xz - zx, yx - xy, xx + yy + zz),
+    ]
+    rotation = np.linalg.eigh(products)[1][:, -1]
+    return rotation * (np.sign(rotation[3]) or 1), scale

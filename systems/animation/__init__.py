@@ -1,0 +1,1 @@
+"""Connects models, animators and IK modules to the animation engine."""

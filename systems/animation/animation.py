@@ -1,0 +1,31 @@
+"""The system that plays clips."""
+
+from typing import NamedTuple
+
+import esper
+
+from ...engine import App
+from .troupe import Troupe
+
+FINISHED = "animation:finished"
+
+
+class ClipEvent(NamedTuple):
+    entity: int
+    clip: str
+
+
+class AnimationSystem(esper.Processor):
+    """Poses every `Animator`, and raises `animation:finished` for clips that play once."""
+
+    def __init__(self, app: App, troupe: Troupe) -> None:
+        self._events, self._troupe = app.events, troupe
+
+    def process(self, dt: float) -> None:
+        troupe = self._troupe
+        if troupe.sync():
+            finished = [
+                ClipEvent(troupe.store.entity_at(r), clip) for r, clip in troupe.animate(dt)
+            ]
+            for event in sorted(finished):
+                self._events.emit(FINISHED, event)

@@ -1,0 +1,71 @@
+"""What a game's own IK module works on."""
+
+import numpy as np
+
+from ...components import IKManager
+from ...engine import InvalidValueError, Quat, Vec3
+from ...engine.animation.feet.legs import Reach, reach_for
+from ...engine.ecs.transform import POSITION
+from ...engine.gltf.asset import matrix_of
+from ...engine.kernel.block import Block
+from ...engine.maths import VectorLike
+from ...engine.maths.domains import FRACTION, ROTATION
+from .troupe import Troupe
+
+
+class IKPose:
+    """One entity's bones in this frame, in the world. Each goes by its role or its name.
+
+    A change is scaled by the manager's weight, and carries the bone's descendants along.
+    """
+
+    def __init__(self, troupe: Troupe, entity: int, manager: IKManager) -> None:
+        self.entity, self.weight = entity, manager.weight
+        self._troupe, self._row = troupe, manager._row
+
+    def position(self, bone: str) -> Vec3:
+        return self._troupe.read_bone(self._row, bone)[0]
+
+    def rotation(self, bone: str) -> Quat:
+        return self._troupe.read_bone(self._row, bone)[1]
+
+    def rotate(self, bone: str, rotation: VectorLike, weight: float = 1.0) -> None:
+        """Turn a bone further about its joint, by a rotation in the world's axes."""
+        part = Quat().slerp(ROTATION.check(rotation, "rotation"), self._share(weight))
+        body = self._troupe.transform(self._row).drawn_rotation
+        self._turn(
+            self._troupe.studio.rigs[self._row].place(bone).node, body.inverse() * part * body
+        )
+
+    def reach(self, bone: str, target: VectorLike, weight: float = 1.0) -> None:
+        """Bend the two bones above a hand or a foot, so that it gets as near to a point as it can."""
+        troupe, rig = self._troupe, self._troupe.studio.rigs[self._row]
+        place, goal = rig.place(bone), POSITION.check(target, "target")
+        limb = rig.limb_above(place)
+        if limb is None:
+            raise InvalidValueError(f'"{bone}" has no two bones above it to bend')
+        transform, bones = troupe.transform(self._row), troupe.studio.bones(self._row)
+        goal = self.position(bone).lerp(goal, self._share(weight)) - transform.drawn_position
+        job, end = Block(Reach), bones[place.node]
+        job["target"] = np.divide(
+            transform.drawn_rotation.inverse() * goal, np.maximum(transform._world_scale(), 1e-6)
+        )
+        job["root"], job["middle"] = (bones[node]["position"] for node in limb)
+        job["end"] = end["position"][:3] + place.offset @ end["axes"][:, :3]
+        reach_for(job.address)
+        upper, lower = (Quat(*job[name].tolist()) for name in ("upper", "lower"))
+        self._turn(limb[0], upper)
+        self._turn(limb[1], lower * upper.inverse())
+
+    def _share(self, weight: float) -> float:
+        return self.weight * FRACTION.check(weight, "weight")
+
+    def _turn(self, node: int, rotation_model: Quat) -> None:
+        studio = self._troupe.studio
+        family = studio.bones(self._row)[node : studio.rigs[self._row].asset.family_end(node)]
+        matrix, positions = matrix_of(rotation_model).T, family["position"][:, :3]
+        positions[:] = (positions - positions[0]) @ matrix + positions[0]
+        family["axes"][..., :3] = family["axes"][..., :3] @ matrix
+        family["rotation"] = family["rotation"] @ [
+            rotation_model * Quat(*b) for b in np.eye(4).tolist()
+        ]
