@@ -52,8 +52,11 @@ class LegTuning(Struct):
     straightest: float = 0.988  # of the leg; beyond this, or its clip, it eases into full stretch
     highest_heel: float = 1.15  # rad, to which a heel that is rising rises to keep a foot in reach
     deepest_dip: float = 0.12  # of the leg, by which the pelvis sinks to keep a foot in reach
-    dip_speed: float = 2.0  # m/s, at most
-    rise_time: float = 0.1  # s in which it comes up again
+    heel_speed: float = 6.0  # rad/s
+    heel_time: float = 0.3  # s for which a locked foot's may stay up after its clip's is down
+    foresight: float = 0.08  # s before a foot would be out of reach, from which the pelvis sinks
+    dip_rate: float = 25.0  # 1/s of the spring with which it does, and rises again
+    dip_speed: float = 1.2  # m/s at most, where that is too slow
 
 
 @dataclass(frozen=True)

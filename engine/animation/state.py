@@ -48,6 +48,7 @@ class Foot(Struct):
     step_left: float
     step_lift: float  # with which it began
     step_goal: Vec3
+    unsupported: float  # s for which the other foot has been up in it, less those it has been down
 
     animated: Vec3  # the middle of the animated sole in the last frame
     animated_model: Vec3
@@ -66,7 +67,9 @@ class Foot(Struct):
 
     target_position: Vec3  # what all this comes to, for the ankle, in model space
     target_rotation: Quat
-    heel_turn: Quat  # the part of that which leaves the toes alone
+    heel_room: float  # rad of pitch up to which its heel may be raised
+    heel_raise: float  # and by which it is
+    heel_turn: Quat  # the same; it leaves the toes alone
 
 
 class Figure(Struct):
@@ -100,6 +103,7 @@ class Figure(Struct):
     pelvis: float  # the height of the ground that the pelvis is carried over
     pelvis_speed: float
     dip: float
+    dip_speed: float
     pelvis_offset: float  # in model space
     feet: Annotated[Array[Foot], 2]
 

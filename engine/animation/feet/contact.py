@@ -6,7 +6,7 @@ from ...physics.character.sweep import LEVEL, UP
 from ..easing import decay, smooth, sprung, towards
 from ..state import FREE, LOCKED, LOCOMOTION, STEPPING, Actor, Figure, Foot, Stage
 from .sole import Sole, attitude, in_world, size_of, yaw_between, yawed
-from .steps import Goal, begin_step, leads, must_land, take_step
+from .steps import Goal, begin_step, leads, must_land, take_step, wait_for_support
 
 
 @routine
@@ -38,6 +38,7 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
         _lock(foot, sole)
 
     lowered = foot.lift * decay(tuning.release_rate * dt) - tuning.settle_speed * size * dt
+    risen = foot.lift + 2.0 * tuning.step_speed * size * dt
     if foot.state == LOCKED:
         _hold(foot, sole, tuning.touch * size)
         if _has_strayed(stage, actor, side, sole, goal):
@@ -51,8 +52,12 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
         if not settles:
             ahead = limited(animated_velocity, length(figure.velocity)) * foot.step_left
             goal = Goal(goal.place + ahead, goal.heading)
+        if not lands:
+            wait_for_support(tuning, figure, side, size, dt)
         take_step(foot, sole, goal, tuning.step_height * size, dt)
-        foot.lift = min(foot.lift, max(sole.height, lowered)) if lands else foot.lift
+        trailing = min(sole.height * smooth(2.0 * foot.step_left / foot.step_time), risen)
+        foot.lift = min(foot.lift, sole.height) if lands else max(foot.lift, trailing)
+        foot.lift = max(foot.lift, lowered)
         if foot.step_left == 0.0:
             _lock(foot, sole)
         return
@@ -134,7 +139,9 @@ def _has_strayed(stage: Stage, actor: Actor, side: int, sole: Sole, goal: Goal) 
     hip = in_world(figure, stage.bones[actor.first_bone + leg.thigh].position)
     spare_dip = stage.tuning.legs.deepest_dip * span - figure.dip
     hip += UP * (figure.pelvis_offset * figure.scale.y - spare_dip)
-    if length(hip - ankle) > tuning.full_reach * span and off > 0.25 * span:
+    takes_off = sole.height > 1.5 * tuning.leave * size_of(actor, figure)
+    takes_off = takes_off and figure.is_stopping and not leads(figure, foot, other)
+    if (takes_off or length(hip - ankle) > tuning.full_reach * span) and off > 0.25 * span:
         return True  # it cannot wait for the other
     if other.state != LOCKED or other.lift > tuning.touch * size_of(actor, figure):
         return twist > 2.5 * tuning.twist or length(foot.shift) > 2.0 * tuning.stray * span

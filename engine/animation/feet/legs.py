@@ -31,6 +31,7 @@ from ..sampling import normalised, slerp
 from ..skeleton import BODY, FOOT, LEG_PARTS, SHIN, THIGH, TOES, Bone
 from ..state import Actor, Stage
 
+_FULL_STRETCH = 0.997  # of the leg; nearer to straight, a knee moves wildly
 _KNEE_BIAS = 0.02  # of the leg; a knee that is straighter than this bends the way its foot points
 
 
@@ -127,7 +128,7 @@ def two_bones(
     axis = unit(target - root) if distance > 1e-4 * span else old_axis
     easy = max(length(end - root), straightest * span)
     if distance > easy:
-        excess, room = distance - easy, max(span - easy, TINY)
+        excess, room = distance - easy, max(_FULL_STRETCH * span - easy, TINY)
         distance = easy + excess * room / sqrt(room * room + excess * excess)
     distance = max(distance, max(abs(upper - lower), 1e-4 * span) * 1.001)
 

@@ -59,7 +59,7 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
         rise += 0.5 * (carried + loose - dot(foot.normal, figure.velocity) * dt / foot.normal.y)
         fit(stage, world, actor, side, sole, dt)
         _aim(stage, actor, figure, side, sole)
-        raise_heel(stage, actor, side, sole)
+        raise_heel(stage, actor, side, sole, dt)
         is_down = sole.height < stage.tuning.contact.leave * size_of(actor, figure)
         hold_if_still(
             locks, row, figure, foot, ankle_model, may_lock and not by_contact, is_down, dt

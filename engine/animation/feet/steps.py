@@ -11,7 +11,6 @@ from ..state import LOCKED, STEPPING, Figure, Foot
 from .sole import Sole, yaw_between, yawed
 
 _ARRIVAL = 0.85  # of a step; in the rest of it the foot comes straight down
-_FOLLOWING = 2.3  # times as long as the first foot takes, so that it has that to stand on
 
 
 class Goal(NamedTuple):
@@ -24,14 +23,15 @@ def begin_step(tuning: ContactTuning, figure: Figure, side: int, goal: Goal, siz
     foot, other = figure.feet[side], figure.feet[1 - side]
     foot.velocity = ZERO if foot.state == LOCKED else foot.velocity
     foot.state, foot.step_lift, foot.step_goal = STEPPING, foot.lift, goal.place
+    foot.unsupported = 0.0
     time = _least_time(tuning, figure, foot, size)
     foot.step_time = foot.step_left = clamp(time, tuning.step_time, 1.5 * tuning.step_time)
     if other.state == STEPPING:  # the one that is farther on must come down soon
-        first, second = (foot, other) if leads(figure, foot, other) else (other, foot)
+        first = foot if leads(figure, foot, other) else other
         landing = max(_least_time(tuning, figure, first, size), tuning.landing_time)
         _retime(first, min(first.step_left, landing))
-        following = min(_FOLLOWING * first.step_left, 2.0 * tuning.step_time)
-        _retime(second, max(second.step_left, following))
+        second = other if leads(figure, foot, other) else foot
+        _retime(second, max(second.step_left, first.step_left + tuning.landing_time))
 
 
 @inlined
@@ -46,6 +46,20 @@ def must_land(figure: Figure, side: int) -> bool:
 
 
 @inlined
+def wait_for_support(
+    tuning: ContactTuning, figure: Figure, side: int, size: float, dt: float
+) -> None:
+    """Draw the second foot's step out, so that the first is down for most of it."""
+    foot, other = figure.feet[side], figure.feet[1 - side]
+    is_supported = other.state != STEPPING and other.lift < 0.5 * tuning.touch * size
+    foot.unsupported += -dt if is_supported else dt
+    to_come = other.step_left if other.state == STEPPING else 0.0
+    needed = min(foot.unsupported + 2.0 * to_come + tuning.landing_time, 1.6 * tuning.step_time)
+    if figure.is_stopping and needed > foot.step_left and foot.unsupported > 0.0:
+        _retime(foot, needed)
+
+
+@inlined
 def take_step(foot: Foot, sole: Sole, goal: Goal, height: float, dt: float) -> None:
     """Along the cubic that starts at its present velocity and ends at rest on the goal."""
     left = foot.step_left - (1.0 - _ARRIVAL) * foot.step_time
@@ -56,7 +70,9 @@ def take_step(foot: Foot, sole: Sole, goal: Goal, height: float, dt: float) -> N
     foot.velocity = way * (6.0 * part * rest / left) + velocity * (rest * (1.0 - 3.0 * part))
     foot.step_left, foot.step_goal = max(foot.step_left - dt, 0.0), goal.place
     done = 1.0 - foot.step_left / max(foot.step_time, TINY)
-    foot.lift = max(foot.step_lift * (1.0 - smooth(done)), 4.0 * done * (1.0 - done) * height)
+    arc = 4.0 * done * (1.0 - done)
+    arc *= 1.0 if done < 0.5 else 1.25 * arc / (arc + 0.25)  # it is put down softly
+    foot.lift = max(foot.step_lift * (1.0 - smooth(done)), arc * height)
     turning = yaw_between(foot.heading, goal.heading) * min(2.0 * done * part / _ARRIVAL, 1.0)
     foot.heading = unit(turn(yawed(turning), foot.heading))
     foot.shift, foot.yaw = foot.place - sole.middle, yaw_between(sole.heading, foot.heading)
