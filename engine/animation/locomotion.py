@@ -14,6 +14,7 @@ from .skeleton import REST, Clip, Skeleton
 from .state import Figure, Stage
 
 _MOST_STRIDES = 60.0  # the strides of a clip, up to six, divide this
+_GENTLE = 0.1  # a gradient that changes no stride
 _FAINT = 0.02  # of a gait; with less the character stands
 
 
@@ -41,6 +42,9 @@ def follow(stage: Stage, figure: Figure, row: int, dt: float) -> None:
         figure.stop_time = length(figure.velocity) / max(characters.acceleration[row], TINY)
     braking = figure.velocity * (0.5 * max(figure.stop_time - stage.fixed_dt, 0.0))
     figure.stop_way = drawn_pose(stage.graph, row, 1.0).position - pose.position + braking
+    figure.recent_speed = eased(
+        figure.recent_speed, length(figure.velocity), 2.0 * tuning.gait_time, dt
+    )
     is_braking = wish < tuning.still and figure.stop_time < tuning.longest_stop
     figure.is_stopping = is_braking and figure.walking > _FAINT
 
@@ -54,16 +58,15 @@ def advance(stage: Stage, skeleton: Skeleton, figure: Figure, row: int, dt: floa
     speed = speed if speed > tuning.still else 0.0
     # Below a walk, strides get shorter and slower alike.
     walking = sqrt(min(speed / max(slow.speed, TINY), 1.0))
+    steep = 1.0 / (1.0 + tuning.shortening * max(abs(figure.gradient) - _GENTLE, 0.0))
+    walking = min(walking, max(steep, tuning.short_stride / max(_stride(slow), TINY)))
     running = clamp((speed - slow.speed) / max(fast.speed - slow.speed, TINY), 0.0, 1.0)
     figure.walking = eased(figure.walking, walking, tuning.gait_time, dt)
     figure.running = eased(figure.running, running if run != walk else 0.0, tuning.gait_time, dt)
 
     stride = _stride(slow) + (_stride(fast) - _stride(slow)) * max(running, figure.running)
     strides = speed * dt / max(stride * max(walking, figure.walking), TINY)
-    is_steered = characters.status[row] == PRESENT and not characters.face_movement[row]
-    backs = is_steered and dot(turn(figure.rotation, AXES.z), figure.velocity) > 0.7 * length(
-        figure.velocity
-    )
+    backs = dot(turn(figure.rotation, AXES.z), figure.velocity) > 0.7 * length(figure.velocity)
     figure.strides = wrapped(figure.strides + (-strides if backs else strides), _MOST_STRIDES)
     figure.idle_time = wrapped(figure.idle_time + dt, skeleton.clips[skeleton.idle].duration)
 

@@ -37,6 +37,7 @@ class Foot(Struct):
     support: float  # the plane's height under the middle of the sole
     goal: float  # which that is heading for
     normal: Vec3
+    setback: float  # m by which it is drawn back from a riser
 
     place: Vec3  # of the middle of the sole, level
     velocity: Vec3  # of that, over the ground
@@ -93,6 +94,7 @@ class Figure(Struct):
     scale: Vec3
     travel: Vec3  # since the last frame
     velocity: Vec3  # level, over its ground
+    recent_speed: float  # eased as the blend is
     is_stopping: bool  # whether a gait is giving way to idle
     stop_time: float  # s until it stands
     stop_way: Vec3  # from where it is drawn to where that will be
@@ -100,6 +102,9 @@ class Figure(Struct):
     has_targets: bool
     fitting: float  # how far the feet follow the ground
     crouching: float  # and the pelvis
+    gradient: float  # of its way: these two over each other
+    rises: float
+    runs: float
     pelvis: float  # the height of the ground that the pelvis is carried over
     pelvis_speed: float
     dip: float

@@ -24,7 +24,9 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
     swing_lift = tuning.swing_height * size * clamp(swing - tuning.full_swing + 0.5, 0.0, 1.0)
     foot.swing_lift = towards(foot.swing_lift, swing_lift, tuning.settle_speed * size * dt)
     free_lift = max(sole.height, foot.swing_lift)
-    if foot.state != FREE and not (locks and (settles or is_down)):
+    # It waits for a step of the other foot to end, or both would be in the air.
+    bears = foot.state == LOCKED and figure.feet[1 - side].state == STEPPING
+    if foot.state != FREE and not (locks and (settles or is_down or bears)):
         foot.state, foot.shift_speed = FREE, foot.velocity - animated_velocity
         foot.extra_lift = foot.lift - free_lift
         foot.extra_lift = max(foot.extra_lift, 0.0) if locks else foot.extra_lift
@@ -40,13 +42,13 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
     lowered = foot.lift * decay(tuning.release_rate * dt) - tuning.settle_speed * size * dt
     risen = foot.lift + 2.0 * tuning.step_speed * size * dt
     if foot.state == LOCKED:
-        _hold(foot, sole, tuning.touch * size)
+        _hold(foot, sole, tuning.touch * size, tuning.most_twist)
         if _has_strayed(stage, actor, side, sole, goal):
             begin_step(tuning, figure, side, goal, size)
         else:
             # It rises with its clip before it is let go, so that it is clear of the ground by then.
             rising = smooth(2.0 * sole.height / (tuning.leave * size) - 1.0)
-            follows = not settles and figure.contact[side] < 0.0
+            follows = not (settles or bears) and figure.contact[side] < 0.0
             foot.lift = max(lowered, sole.height * rising if follows else 0.0)
     if foot.state == STEPPING:
         if not settles:
@@ -62,7 +64,11 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
             _lock(foot, sole)
         return
     if foot.state == FREE:
-        foot.shift, foot.shift_speed = sprung(foot.shift, foot.shift_speed, tuning.release_rate, dt)
+        shift, foot.shift_speed = sprung(foot.shift, foot.shift_speed, tuning.release_rate, dt)
+        most = max(length(animated_velocity) + tuning.catching_up * size, 2.0 * figure.recent_speed)
+        foot.shift += (
+            limited(shift - foot.shift + animated_velocity * dt, most * dt) - animated_velocity * dt
+        )
         foot.yaw *= decay(0.5 * tuning.release_rate * dt)
         foot.extra_lift *= decay(tuning.release_rate * dt)
         foot.lift = max(free_lift + foot.extra_lift, min(sole.height, 0.0) * (1.0 - figure.fitting))
@@ -80,8 +86,10 @@ def _is_down(stage: Stage, actor: Actor, side: int, sole: Sole, swing: float) ->
     if figure.contact[side] >= 0.0:
         return figure.contact[side] >= 0.5
     size = size_of(actor, figure)
-    if figure.feet[side].state != FREE:
-        return sole.height < tuning.leave * size and swing < tuning.full_swing
+    foot = figure.feet[side]
+    if foot.state != FREE:
+        is_turning = abs(foot.yaw) > 0.25 * tuning.most_twist  # then it only seems to swing
+        return sole.height < tuning.leave * size and (swing < tuning.full_swing or is_turning)
     is_ahead = dot(sole.middle - figure.position, figure.velocity) > 0.0
     return sole.height < tuning.touch * size and swing < tuning.full_swing * (
         1.0 if is_ahead else 0.25
@@ -95,7 +103,7 @@ def _swing(stage: Stage, figure: Figure, foot: Foot, sole: Sole, dt: float) -> f
     own_travel = turn(figure.rotation, (sole.middle_model - foot.animated_model) * figure.scale)
     if speed <= stage.tuning.mixer.still:
         return -1.0
-    return dot(own_travel, unit(figure.velocity)) / (dt * speed)
+    return dot(own_travel, unit(figure.velocity)) / (dt * max(speed, figure.recent_speed))
 
 
 @inlined
@@ -114,12 +122,18 @@ def _lock(foot: Foot, sole: Sole) -> None:
 
 
 @inlined
-def _hold(foot: Foot, sole: Sole, clear: float) -> None:
+def _hold(foot: Foot, sole: Sole, clear: float, most_twist: float) -> None:
     """Its heading and its lowest point stay, and it may roll from the heel to the ball.
 
     Seen from above, a rolling sole gets shorter. While both ends are down, they share that.
+    In a turn that is too quick for steps, it swivels on its ball.
     """
-    foot.yaw = yaw_between(sole.heading, foot.heading)
+    twist = yaw_between(sole.heading, foot.heading)
+    foot.yaw = clamp(twist, -most_twist, most_twist)
+    if foot.yaw != twist:
+        foot.heading, swivelled = turn(yawed(foot.yaw), sole.heading), yawed(foot.yaw - twist)
+        foot.anchor += foot.span - turn(swivelled, foot.span)
+        foot.span = turn(swivelled, foot.span)
     rotation, heel_height = attitude(foot), sole.heel.y - sole.ball.y
     span = turn(rotation, sole.ball - sole.heel) * LEVEL
     highest = heel_height if abs(heel_height) > abs(foot.heel_height) else foot.heel_height
@@ -144,9 +158,9 @@ def _has_strayed(stage: Stage, actor: Actor, side: int, sole: Sole, goal: Goal) 
     if (takes_off or length(hip - ankle) > tuning.full_reach * span) and off > 0.25 * span:
         return True  # it cannot wait for the other
     if other.state != LOCKED or other.lift > tuning.touch * size_of(actor, figure):
-        return twist > 2.5 * tuning.twist or length(foot.shift) > 2.0 * tuning.stray * span
+        return length(foot.shift) > 2.0 * tuning.stray * span
     if figure.is_stopping or length(figure.velocity) <= stage.tuning.mixer.still:
         off += twist * leg.half_sole * figure.scale.y
         brakes = figure.stop_time > 0.0 and leads(figure, foot, other)
         return not brakes and off > tuning.standing_stray * size_of(actor, figure)
-    return twist > tuning.twist or off > tuning.stray * span
+    return off > tuning.stray * span or (twist > 0.6 * tuning.most_twist and figure.walking == 0.0)

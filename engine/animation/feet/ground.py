@@ -1,29 +1,18 @@
 """Finds the ground under a foot, and carries the foot along when that moves."""
 
-from typing import NamedTuple
-
 from ...kernel.jit import inlined, routine
-from ...kernel.scene_graph import NOBODY, PRESENT, drawn_pose
-from ...kernel.vec import ZERO, compose, dot, length, limited, same, turn, undone, unit
+from ...kernel.scene_graph import NOBODY, drawn_pose
+from ...kernel.vec import TINY, clamp, compose, dot, length, limited, same, turn, undone, unit
 from ...maths import Vec3
-from ...physics.bodies import pose_collider
 from ...physics.character.sweep import LEVEL, UP
-from ...physics.filters import may_meet
-from ...physics.geometry.rays import ray_to_shape
-from ...physics.index import begin_search, next_collider
 from ...physics.state import World
-from ..easing import eased
-from ..state import LOCKED, Actor, Foot, Stage
-from .sole import Sole, size_of
+from ..easing import eased, towards
+from ..state import LOCKED, Actor, Figure, Foot, Stage
+from .probes import MISSED, probe
+from .sole import Sole, size_of, yawed
 
-_NOTHING = -1e30
+_NOTHING = -0.5 * MISSED
 _LONGEST_RIDE = 2.0  # m in a frame; ground that moves farther has been teleported
-
-
-class Spot(NamedTuple):
-    height: float  # _NOTHING if there is no ground within reach
-    normal: Vec3
-    collider: int
 
 
 @inlined
@@ -53,48 +42,109 @@ def carry(stage: Stage, foot: Foot) -> float:
 
 @routine
 def fit(stage: Stage, world: World, actor: Actor, side: int, sole: Sole, dt: float) -> None:
-    """Ease the foot's plane onto the highest ground under it, and never let it be below any."""
+    """Ease the foot's plane onto the ground under it or just ahead, and never let it be below any."""
     figure, tuning = stage.animators.figure[actor.row], stage.tuning.ground
-    foot, leg, scale = figure.feet[side], actor.skeleton.legs[side], figure.scale.y
-    level = figure.position.y + actor.skeleton.floor * scale
-    reach = max(tuning.reach * leg.length * scale, tuning.least_reach * size_of(actor, figure))
-    ahead = limited(foot.velocity * tuning.look_ahead, reach)
-    half, toes = foot.heading * (leg.half_sole * scale), foot.heading * (leg.toes * scale)
+    foot, leg, size = figure.feet[side], actor.skeleton.legs[side], size_of(actor, figure)
+    level = figure.position.y + actor.skeleton.floor * figure.scale.y
+    reach = max(tuning.reach * leg.length * figure.scale.y, tuning.least_reach * size)
+    ahead = limited(foot.velocity * tuning.look_ahead, tuning.reach * leg.length * figure.scale.y)
+    swings = length(ahead) > tuning.riser * size and foot.state != LOCKED
+    heel, ball = (turn(yawed(foot.yaw), sole.heel), turn(yawed(foot.yaw), sole.ball))
+    tip = ball + foot.heading * (leg.toes * figure.scale.y)
 
-    goal, floor, normal, ground = _NOTHING, _NOTHING, UP, NOBODY
-    for point in range(4 if length(ahead) > 0.01 else 3):  # the heel, the ball, the tip, and ahead
-        arm = -half if point == 0 else half if point == 1 else half + toes
-        arm += ahead if point == 3 else ZERO
-        spot = _probe(stage, world, actor.row, foot.place + arm + UP * figure.position.y, reach)
-        if spot.height == _NOTHING:
-            continue
-        slope = spot.normal if spot.normal.y > tuning.steepest else UP
-        support = spot.height + dot(slope, arm) / slope.y
-        if support > goal + 1e-4:
-            goal, normal, ground = support, slope, spot.collider
-        if point < (2 if foot.state == LOCKED else 3):
-            raised = sole.heel.y if point == 0 else sole.ball.y
-            clear = spot.height + dot(foot.normal, arm) / foot.normal.y
-            floor = max(floor, clear - raised - foot.lift)
-
-    if goal == _NOTHING:  # over a ledge it stays level with the character
-        goal = level
-    elif foot.state == LOCKED and figure.is_placed:  # rolling may bring its toes up to a riser
-        goal = min(goal, foot.goal)
-    foot.goal, fitting = goal, figure.fitting
-    time = tuning.foot_time if figure.is_placed else 1e-6
-    foot.support = eased(foot.support, level + (goal - level) * fitting, time, dt)
-    foot.support += max(floor - foot.support, 0.0) * (1.0 if fitting > 0.5 else 2.0 * fitting)
-    tilt = UP + (normal - UP) * fitting
-    foot.normal = unit(
-        Vec3(
-            eased(foot.normal.x, tilt.x, time, dt),
-            eased(foot.normal.y, tilt.y, time, dt),
-            eased(foot.normal.z, tilt.z, time, dt),
-        )
+    goal = heel_floor = toe_floor = highest = _NOTHING
+    normal, ground, top = (
+        UP,
+        NOBODY,
+        max(level, figure.pelvis if figure.is_placed else level) + reach,
     )
+    for point in range(4 if swings else 3):
+        arm = heel if point == 0 else ball if point == 1 else tip if point == 2 else tip + ahead
+        hit = probe(
+            stage, world, actor.row, foot.place + arm * LEVEL + UP * top, -UP, top - level + reach
+        )
+        if hit.distance == MISSED:
+            continue
+        slope = hit.normal if hit.normal.y > tuning.steepest else UP
+        support = top - hit.distance + dot(slope, arm * LEVEL) / slope.y
+        highest = max(highest, support) if point < 3 else highest
+        if support > goal + 1e-4 and (point < 2 or swings or goal == _NOTHING):
+            goal, normal, ground = support, slope, hit.collider
+        floor = (
+            top - hit.distance + dot(foot.normal, arm * LEVEL) / foot.normal.y - arm.y - foot.lift
+        )
+        heel_floor = floor if point == 0 else heel_floor
+        toe_floor = max(toe_floor, floor) if 0 < point < 3 else toe_floor
+
+    other = figure.feet[1 - side].goal if figure.is_placed else level
+    deepest = max(tuning.reach * leg.length * figure.scale.y, tuning.highest_stair * size)
+    if goal < min(other, level) - deepest - abs(figure.gradient) * length(
+        foot.place - figure.feet[1 - side].place
+    ):
+        goal, normal, ground = min(other, level), UP, NOBODY  # over a ledge it stays up
+    elif foot.state == LOCKED and figure.is_placed:  # rolling may bring its ball up to a riser
+        goal = min(goal, foot.goal)
+    foot.goal, time = goal, tuning.foot_time if figure.is_placed else 1e-6
+    wanted = eased(foot.support, level + (goal - level) * figure.fitting, time, dt)
+    foot.support = towards(
+        foot.support, wanted, tuning.foot_speed * size * dt if figure.is_placed else MISSED
+    )
+    has_step = (
+        highest > min(goal, foot.support + foot.lift) + tuning.riser * size and figure.fitting > 0.5
+    )
+    if _keeps_back(stage, world, actor, side, heel, tip, has_step, dt):
+        toe_floor = _NOTHING
+    foot.support += max(max(heel_floor, toe_floor) - foot.support, 0.0) * min(
+        2.0 * figure.fitting, 1.0
+    )
+    tilt = UP + (normal - UP) * figure.fitting
+    foot.normal = unit(tilt + (foot.normal - tilt) * eased(1.0, 0.0, time, dt))
     if foot.state != LOCKED or foot.ground == NOBODY:
         _stand_on(stage, foot, ground if figure.is_grounded else NOBODY)
+
+
+@inlined
+def _keeps_back(
+    stage: Stage,
+    world: World,
+    actor: Actor,
+    side: int,
+    heel: Vec3,
+    tip: Vec3,
+    has_step: bool,
+    dt: float,
+) -> bool:
+    """Set how far the foot is drawn back, for its toes to clear a riser. Returns whether they do."""
+    figure, tuning = stage.animators.figure[actor.row], stage.tuning.ground
+    foot, size = figure.feet[side], size_of(actor, figure)
+    most, overlap = tuning.foot_speed * size * dt if figure.is_placed else MISSED, 0.0
+    if has_step:
+        start = heel * LEVEL - foot.heading * foot.setback
+        span = dot(tip - start, foot.heading) + 0.2 * tuning.riser * size
+        start += UP * (min(foot.goal, foot.support + foot.lift) + 0.5 * tuning.riser * size)
+        hit = probe(stage, world, actor.row, foot.place + start, foot.heading, span)
+        overlap = span - hit.distance if hit.normal.y < tuning.steepest else 0.0
+    if foot.state == LOCKED:
+        overlap = max(overlap, foot.setback)
+    is_landing = foot.support > foot.goal + tuning.riser * size  # from above that riser
+    foot.setback = max(towards(foot.setback, overlap, 0.5 * most), 0.0 if is_landing else overlap)
+    return 0.0 < overlap <= foot.setback
+
+
+@inlined
+def follow_gradient(stage: Stage, figure: Figure, dt: float) -> None:
+    """The rise of its way, by least squares over the recent places of its feet. Stairs have one."""
+    left, right, time = figure.feet[0], figure.feet[1], stage.tuning.ground.gradient_time
+    along = (
+        dot(left.place - right.place, unit(figure.velocity))
+        if length(figure.velocity) > TINY
+        else 0.0
+    )
+    rise = (left.goal - right.goal) * figure.fitting if figure.is_grounded else 0.0
+    keep = eased(1.0, 0.0, time, dt) if figure.is_placed else 0.0
+    figure.rises = figure.rises * keep + along * rise * (1.0 - keep)
+    figure.runs = figure.runs * keep + along * along * (1.0 - keep)
+    figure.gradient = clamp(figure.rises / (figure.runs + 0.002), -1.0, 1.0)
 
 
 @inlined
@@ -102,51 +152,3 @@ def _stand_on(stage: Stage, foot: Foot, ground: int) -> None:
     pose = drawn_pose(stage.graph, ground, stage.alpha)
     foot.ground, foot.ground_entity = ground, stage.entities[ground]
     foot.ground_position, foot.ground_rotation = pose.position, pose.rotation
-
-
-@routine
-def _probe(stage: Stage, world: World, row: int, point: Vec3, reach: float) -> Spot:
-    """The ground within reach of a point's height, where it is drawn. Characters are none."""
-    if not stage.has_ground:
-        return Spot(point.y, UP, NOBODY)
-    origin, nearest, best = point + UP * reach, 2.0 * reach, Spot(_NOTHING, UP, NOBODY)
-    walks = stage.characters.status[row] == PRESENT
-    begin_search(world, origin, -UP, ZERO)
-    while next_collider(world, nearest):
-        other = world.search.found
-        owner = world.colliders[other].body
-        if (
-            world.triggers[other]
-            or world.bodies[owner].is_character
-            or _is_within(stage, row, owner)
-        ):
-            continue
-        if other == row or (walks and not may_meet(world, row, other)):
-            continue
-        pose_collider(world, other, origin, world.couple.a.whole)
-        distance, normal = ray_to_shape(world.couple.a, ZERO, -UP, nearest)
-        if distance >= 0.0 and (distance, other) < (nearest, best.collider):
-            nearest, best = distance, Spot(origin.y - distance, normal, other)
-    if world.colliders[best.collider].body == NOBODY:
-        return best
-    # Physics is up to a step ahead of the picture.
-    collider, pose = (
-        world.colliders[best.collider],
-        drawn_pose(stage.graph, best.collider, stage.alpha),
-    )
-    change, arm = (
-        compose(pose.rotation, undone(collider.rotation)),
-        origin - UP * nearest - collider.position,
-    )
-    moved, normal = (
-        pose.position - collider.position + turn(change, arm) - arm,
-        turn(change, best.normal),
-    )
-    return Spot(best.height + dot(moved, normal) / max(normal.y, 0.1), normal, best.collider)
-
-
-@inlined
-def _is_within(stage: Stage, row: int, ancestor: int) -> bool:
-    while row not in (NOBODY, ancestor):
-        row = stage.graph.links.parent[row]
-    return row != NOBODY

@@ -4,13 +4,13 @@ from ...kernel.jit import inlined, kernel
 from ...kernel.lanes import highest
 from ...kernel.layout import clear
 from ...kernel.scene_graph import PRESENT
-from ...kernel.vec import ONES, TINY, compose, dot, length, turn, undone
+from ...kernel.vec import ONES, TINY, clamp, compose, dot, length, turn, undone
 from ...physics.character.sweep import UP
 from ...physics.state import World
 from ..easing import eased, smooth
-from ..state import LOCKED, Actor, Figure, Foot, Stage
+from ..state import FREE, LOCKED, Actor, Figure, Foot, Stage
 from .contact import move_foot
-from .ground import carry, fit
+from .ground import carry, fit, follow_gradient
 from .reach import carry_pelvis, raise_heel
 from .sole import Sole, animated_sole, attitude, size_of
 from .velocity import hold_if_still
@@ -25,7 +25,7 @@ def prepare_feet(stage: Stage, world: World, dt: float) -> None:
         if actor.skeleton.has_legs and stage.managers.status[actor.row] == PRESENT:
             _prepare(stage, world, actor, figure, dt)
         else:
-            figure.has_targets = False
+            figure.has_targets, figure.gradient = False, 0.0
         _publish(stage, actor.row, figure, dt)
 
 
@@ -56,7 +56,9 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
         loose = (figure.travel.y - carried) * (1.0 - figure.fitting if figure.is_grounded else 1.0)
         climbed = -dot(foot.normal, foot.place - before) / foot.normal.y
         foot.support, foot.goal = foot.support + climbed + loose, foot.goal + climbed
-        rise += 0.5 * (carried + loose - dot(foot.normal, figure.velocity) * dt / foot.normal.y)
+        rise += 0.5 * (
+            carried + loose + figure.gradient * length(figure.velocity) * dt * figure.fitting
+        )
         fit(stage, world, actor, side, sole, dt)
         _aim(stage, actor, figure, side, sole)
         raise_heel(stage, actor, side, sole, dt)
@@ -69,6 +71,7 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
             sole.middle_model,
             ankle_model,
         )
+    follow_gradient(stage, figure, dt)
     carry_pelvis(stage, actor, figure, rise, dt)
     figure.has_targets = True
 
@@ -91,9 +94,24 @@ def _aim(stage: Stage, actor: Actor, figure: Figure, side: int, sole: Sole) -> N
         + foot.lift
         - (sole.height + actor.skeleton.floor * figure.scale.y)
     )
-    moved = foot.shift + UP * rise + turn(rotation, sole.ankle) - sole.ankle
+    moved = (
+        foot.shift
+        - foot.heading * foot.setback
+        + UP * rise
+        + turn(rotation, sole.ankle)
+        - sole.ankle
+    )
     foot.target_position = bone.position + turn(into_model, moved) / highest(
         figure.scale, ONES * 1e-6
+    )
+    leg = actor.skeleton.legs[side]
+    hip = stage.bones[actor.first_bone + leg.thigh].position.y
+    ceiling = (
+        max(hip - stage.tuning.legs.tightest * leg.length, bone.position.y) + figure.pelvis_offset
+    )
+    spare = max(foot.lift, 0.0) / max(figure.scale.y, 1e-6) if foot.state == FREE else 0.0
+    foot.target_position -= UP * clamp(
+        foot.target_position.y - ceiling, 0.0, spare * min(4.0 * abs(figure.gradient), 1.0)
     )
     foot.target_rotation = compose(
         compose(into_model, compose(rotation, figure.rotation)), bone.rotation

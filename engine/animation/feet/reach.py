@@ -71,7 +71,7 @@ def carry_pelvis(stage: Stage, actor: Actor, figure: Figure, rise: float, dt: fl
     goal = max(needed, foreseen)
     off, figure.dip_speed = sprung(figure.dip - goal, figure.dip_speed, tuning.legs.dip_rate, dt)
     most = tuning.legs.dip_speed * size_of(actor, figure) * dt if figure.is_placed else needed
-    figure.dip = max(goal + off, min(needed, figure.dip + most))
+    figure.dip = max(max(goal + off, figure.dip - 0.5 * most), min(needed, figure.dip + most))
     figure.pelvis_offset = (offset - figure.dip) / scale
 
 

@@ -73,7 +73,7 @@ def take_step(foot: Foot, sole: Sole, goal: Goal, height: float, dt: float) -> N
     arc = 4.0 * done * (1.0 - done)
     arc *= 1.0 if done < 0.5 else 1.25 * arc / (arc + 0.25)  # it is put down softly
     foot.lift = max(foot.step_lift * (1.0 - smooth(done)), arc * height)
-    turning = yaw_between(foot.heading, goal.heading) * min(2.0 * done * part / _ARRIVAL, 1.0)
+    turning = yaw_between(foot.heading, goal.heading) * min(2.5 * part, 1.0)
     foot.heading = unit(turn(yawed(turning), foot.heading))
     foot.shift, foot.yaw = foot.place - sole.middle, yaw_between(sole.heading, foot.heading)
 
