@@ -1,4 +1,4 @@
-"""Times the framework beside its peers: Ursina, plain esper and PyYAML.
+"""Times the framework beside its peers: Ursina, plain esper, PyYAML and Box3D.
 
 Each sample is a fresh process, the two sides take turns, and each figure is a median.
 """
@@ -29,6 +29,7 @@ COMPARISONS = {
     "scattered": Comparison("gambol_scattered_columns", "esper_loop", 1 / 5),
     "churn": Comparison("gambol_churn", "esper_fresh_query", 1 / 10),
     "scene": Comparison("gambol_scene", "pyyaml_scene", 2),
+    "crowd": Comparison("gambol_crowd", "box3d_pile", 1 / 2),
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import statistics
 import sys
@@ -17,9 +18,23 @@ import esper
 import numpy as np
 import ursina_cubes as peer_cubes
 import yaml
-from gambol.components import Box, Camera, Collider, Mesh, Plane, RigidBody, Transform
+from gambol.components import (
+    Box,
+    Camera,
+    CharacterController,
+    Collider,
+    Mesh,
+    Plane,
+    RigidBody,
+    Transform,
+    TriangleMesh,
+)
 from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
-from gambol.game import default_installers
+from gambol.game import default_installers, spawn_character
+from level import hills
+from measure import measure
+
+from scenes import SCENES
 
 CUBES, MOVERS, BODIES, SCENE_ENTITIES = 5_000, 100_000, 10_000, 10_000
 DT = 1 / 60
@@ -220,6 +235,23 @@ def gambol_scene() -> float:
 
 def pyyaml_scene() -> float:
     return _time_loading(lambda path: yaml.load(path.read_bytes(), yaml.CSafeLoader))
+
+
+def gambol_crowd() -> float:
+    """100 characters with a foot lock and foot IK, who walk over hills. A whole frame."""
+    with App(*default_installers(), headless=True) as app:
+        esper.create_entity(
+            Transform((-50, 0, -50), scale=(1, 0.3, 1)), Collider(TriangleMesh(**hills()))
+        )
+        for index in range(100):
+            place = (3 * (index % 10), 1, 3 * (index // 10))
+            entity = spawn_character(app, os.environ.get("CROWD_MODEL"), position=place)
+            app.get(entity, CharacterController).move((1, 0, 0.7))
+        return mean_time(app.step, 120, 600)
+
+
+def box3d_pile() -> float:
+    return measure("box3d", "pile", 1, SCENES["pile"]().steps)["times"]["step_wall_ms"] / 1e3
 
 
 if __name__ == "__main__":

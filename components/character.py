@@ -18,9 +18,10 @@ from .model import FACING, HEIGHT, MODEL_PATH, NAMES, Model
 @built_in
 @dataclass(frozen=True)
 class Character(Checked):
-    """Gives its entity a `Model`, `Animator`, `CharacterController` and foot IK, unless it has them.
+    """Gives its entity a `Model`, an `Animator`, a `CharacterController` and IK for its feet.
 
-    It acts once, as it joins. After that, change those components.
+    Of those that are there, it sets the fields that have their defaults. It acts once, as it
+    joins; after that, change those components.
     """
 
     model: Annotated[Any, MODEL_PATH] = None

@@ -76,7 +76,7 @@ class IKManager(Handle):
             isinstance(module, type) or not all(map(callable, methods))
         ):
             raise InvalidValueError(
-                f"An IK module is an object with prepare(pose, dt) and process(pose), not {module!r}"
+                f"An IK module is an object with prepare(pose, dt) and process(pose): {module!r}"
             )
         if self._late or self._feet() or isinstance(module, _FootModule):
             self._late += (module,)

@@ -11,7 +11,7 @@ from ..kernel.vec import AXES, TINY, ZERO, clamp, dot, length, rounded, turn
 from ..physics.character.sweep import LEVEL
 from .easing import eased
 from .skeleton import REST, Clip, Skeleton
-from .state import Figure, Stage
+from .state import LOCOMOTION, Figure, Stage
 
 _MOST_STRIDES = 60.0  # the strides of a clip, up to six, divide this
 _GENTLE = 0.1  # a gradient that changes no stride
@@ -33,7 +33,7 @@ def follow(stage: Stage, figure: Figure, row: int, dt: float) -> None:
     figure.travel = travel if figure.is_placed else ZERO
     figure.velocity, figure.is_grounded = figure.travel * LEVEL / dt, True
     figure.stop_time, wish = 0.0, length(figure.velocity)
-    if characters.status[row] == PRESENT:
+    if characters.status[row] == PRESENT and stage.has_physics:
         figure.velocity, wish = (
             characters.velocity[row] * LEVEL,
             length(characters.wish[row] * LEVEL),
@@ -58,14 +58,17 @@ def advance(stage: Stage, skeleton: Skeleton, figure: Figure, row: int, dt: floa
     speed = speed if speed > tuning.still else 0.0
     # Below a walk, strides get shorter and slower alike.
     walking = sqrt(min(speed / max(slow.speed, TINY), 1.0))
-    steep = 1.0 / (1.0 + tuning.shortening * max(abs(figure.gradient) - _GENTLE, 0.0))
-    walking = min(walking, max(steep, tuning.short_stride / max(_stride(slow), TINY)))
     running = clamp((speed - slow.speed) / max(fast.speed - slow.speed, TINY), 0.0, 1.0)
     figure.walking = eased(figure.walking, walking, tuning.gait_time, dt)
     figure.running = eased(figure.running, running if run != walk else 0.0, tuning.gait_time, dt)
 
     stride = _stride(slow) + (_stride(fast) - _stride(slow)) * max(running, figure.running)
-    strides = speed * dt / max(stride * max(walking, figure.walking), TINY)
+    stride *= max(walking, figure.walking)
+    steep = 1.0 / (1.0 + tuning.shortening * max(abs(figure.gradient) - _GENTLE, 0.0))
+    kept = min(max(steep, tuning.short_stride / max(stride, TINY)), 1.0)
+    figure.shortened = eased(figure.shortened, 1.0 - kept, 2.0 * tuning.gait_time, dt)
+    figure.is_striding = walk != REST and figure.tracks[figure.current].clip == LOCOMOTION
+    strides = speed * dt / max(stride * (1.0 - figure.shortened), TINY)
     backs = dot(turn(figure.rotation, AXES.z), figure.velocity) > 0.7 * length(figure.velocity)
     figure.strides = wrapped(figure.strides + (-strides if backs else strides), _MOST_STRIDES)
     figure.idle_time = wrapped(figure.idle_time + dt, skeleton.clips[skeleton.idle].duration)

@@ -83,7 +83,7 @@ class PackedSkeleton(Block):
                 channels.append(
                     (*channel[:3], first_times.get(id(channel.times), 0), count, value_count)
                 )
-                values.append(padded := np.zeros((len(keys), 4), np.float32))
+                values.append(padded := np.zeros((len(keys), 4)))
                 padded[:, : keys.shape[1]] = keys
                 value_count += len(keys)
             packed["end_channel"], packed["duration"] = len(channels), end - start

@@ -58,7 +58,7 @@ def _pick(asset: Asset, name: str, names: list[str]) -> str:
 
 
 def _choose(asset: Asset, role: str, name: str) -> Clip:
-    """A file from Mixamo has one clip that moves, whatever it is called, and perhaps an empty one."""
+    """Mixamo's files have one clip that moves, whatever its name, and perhaps an empty one."""
     names = [clip.name for clip in asset.clips]
     if name or not names:
         return asset.clips[names.index(_pick(asset, name or role, names))]

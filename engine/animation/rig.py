@@ -259,7 +259,7 @@ class Rig:
 
 
 NO_LEGS = (
-    "no two legs were found. A leg is a thigh, a knee and a foot, with flesh that reaches the floor. "
+    "no two legs were found. A leg is a thigh, a knee and a foot whose flesh reaches the floor. "
     'Name them, as in bones={"left_thigh": ..., "left_knee": ..., "left_foot": ...}'
 )
 

@@ -37,6 +37,7 @@ class Foot(Struct):
     support: float  # the plane's height under the middle of the sole
     goal: float  # which that is heading for
     normal: Vec3
+    has_footing: bool  # whether it was locked to some ground when that goal was found
     setback: float  # m by which it is drawn back from a riser
 
     place: Vec3  # of the middle of the sole, level
@@ -84,6 +85,8 @@ class Figure(Struct):
     air_time: float
     walking: float  # how far the blend is from idle to a gait,
     running: float  # from walk to run,
+    shortened: float  # the part of its stride that the feet leave out on a climb
+    is_striding: bool  # whether a gait is what moves its feet
     falling: float  # and from all that to the jump
     contact: Annotated[Array[float], 2]  # by the clips' own curves, or negative without any
 
@@ -180,7 +183,8 @@ class Stage(Struct):
     tuning: Tuning
     alpha: float
     fixed_dt: float
-    has_ground: bool  # whether there is a physics world to cast rays into
+    has_physics: bool
+    has_ground: bool  # whether that has anything to cast rays at
     actors: Table[Actor]
     attachments: Table[Attachment]
     bones: Table[Bone]

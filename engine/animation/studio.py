@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..clock import Time
 from ..kernel.block import Block
 from ..kernel.jit import Kernel, precompile
 from ..physics.simulation import Simulation
@@ -36,7 +35,11 @@ class Studio:
         self.block["tuning"] = astuple(Tuning())
         self.rigs: dict[int, Rig] = {}  # by row
         self.first_bones: dict[int, int] = {}
+        self._simulation: Simulation | None = None
         self.cast({}, {})
+
+    def walk_in(self, simulation: Simulation) -> None:
+        self._simulation, self.block["has_physics"] = simulation, True
 
     def cast(self, rigs: Mapping[int, Rig], attachments: Mapping[int, tuple[int, Place]]) -> None:
         """Take these entities and no others. An attachment has its parent's row, and a place."""
@@ -63,16 +66,17 @@ class Studio:
         first = self.first_bones[row]
         return self.block.tables["bones"][first : first + len(self.rigs[row].asset.nodes)]
 
-    def animate(self, dt: float, time: Time) -> list[tuple[int, str]]:
+    def animate(self, dt: float, alpha: float, fixed_dt: float) -> list[tuple[int, str]]:
         """Returns the rows that have finished a clip, each with its name."""
-        self.block["alpha"], self.block["fixed_dt"] = time.alpha, time.fixed_dt
+        self.block["alpha"], self.block["fixed_dt"] = alpha, fixed_dt
         if not animate(self.block.address, dt):
             return []
         actors = self.block.tables["actors"]
         done = actors[actors["has_finished"]][["row", "finished"]].tolist()
         return [(row, self.rigs[row].clip_name(clip)) for row, clip in done]
 
-    def prepare_feet(self, simulation: Simulation | None, dt: float) -> None:
+    def prepare_feet(self, dt: float) -> None:
+        simulation = self._simulation
         self.block["has_ground"] = has_ground = simulation is not None and simulation.index()
         world = simulation.memory.address if simulation and has_ground else 0
         prepare_feet(self.block.address, world, dt)

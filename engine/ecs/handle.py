@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from struct import Struct
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
@@ -68,6 +70,18 @@ class Handle:
             return None
         store = self._table.store
         return store.world.entities[store.entity_at(self._row)].get(cls)
+
+    def _fill_from(self, other: Self) -> list[Callable[[], None]]:
+        """Take its values where this one has the default, unchecked. Returns how to undo that."""
+        undo = []
+        for name, value in other._values.items() if other is not self else ():
+            column = self._columns[name]
+            old = Column.get(column, self)
+            is_near = isinstance(old, float) and old == float(np.float32(column.default or 0))
+            if column.settable and (is_near or old == column.default):
+                column.put(self, value)
+                undo.append(partial(column.put, self, old))
+        return undo
 
     def _stored(self) -> dict[str, Any]:
         """Every value that belongs to the component, as it is stored."""
@@ -158,10 +172,14 @@ class Column(Field[Get, Set]):
         return self.read(table, handle._row)
 
     def set(self, handle: Handle, value: Any) -> None:
+        if self.structural and (table := handle._table) is not None:
+            self._set_and_check(handle, table, value)
+        else:
+            self.put(handle, value)
+
+    def put(self, handle: Handle, value: Any) -> None:
         if (table := handle._table) is None:
             handle._values[self.name] = value
-        elif self.structural:
-            self._set_and_check(handle, table, value)
         else:
             self.write(table, handle._row, value)
             if self.changes:

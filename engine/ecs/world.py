@@ -14,6 +14,7 @@ import itertools
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from numbers import Integral
 from typing import Any, Protocol
 
@@ -165,27 +166,31 @@ class _Components(dict[type, Any]):
 
     def add_all(self, components: Mapping[type, Any]) -> None:
         """Add or replace all of these, or none."""
-        replaced = []
+        undo: list[Callable[[], None]] = []
         try:
             while components:
                 for cls, component in components.items():
                     if (old := self.get(cls, _ABSENT)) is not component:
                         self.world.observer.admit(self.entity, cls, component)
-                        replaced.append((cls, old))
+                        undo.append(partial(self._swap, cls, old))
                         self._swap(cls, component)
-                components = self._companions_of(components.values())
+                components = self._companions_of(components.values(), undo)
             self.world.observer.check(self.entity)
         except BaseException:
-            for cls, old in reversed(replaced):
-                self._swap(cls, old)
+            for step in reversed(undo):
+                step()
             raise
 
-    def _companions_of(self, newcomers: Iterable[Any]) -> dict[type, Any]:
-        """A built-in component may bring along others that it needs, and the entity lacks."""
+    def _companions_of(
+        self, newcomers: Iterable[Any], undo: list[Callable[[], None]]
+    ) -> dict[type, Any]:
+        """A built-in component may bring along others that it needs, or complete them."""
         brought = {}
         for component in newcomers:
             if bring := getattr(type(component), "_gambol_companions", None):
-                brought |= {type(c): c for c in bring(component, self) if type(c) not in self}
+                for each in bring(component, self):
+                    kept = self.get(type(each)) or brought.setdefault(type(each), each)
+                    undo += kept._fill_from(each)
         return brought
 
     def pop(self, cls: type, default: Any = _ABSENT) -> Any:

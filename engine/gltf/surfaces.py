@@ -45,12 +45,14 @@ def read_surface(
     if not len(triangles):
         return None
     if "NORMAL" in attributes:
-        return Surface(node, paint.material, positions, read("NORMAL", 3), *rest, triangles)
+        arrays = [positions, read("NORMAL", 3), *rest, triangles]
+        return Surface(node, paint.material, *arrays)
     corners, flat = positions[triangles], triangles.reshape(-1)  # flat shading, as the format asks
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
-    apart = [positions[flat], normals.repeat(3, axis=0), *(array[flat] for array in rest)]
-    return Surface(node, paint.material, *apart, np.arange(len(flat)).reshape(-1, 3))
+    arrays = [positions[flat], normals.repeat(3, axis=0), *(array[flat] for array in rest)]
+    arrays.append(np.arange(len(flat)).reshape(-1, 3))
+    return Surface(node, paint.material, *arrays)
 
 
 def _triangles(file: Container, primitive: Any, mode: int, count: int) -> Any:

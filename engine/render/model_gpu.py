@@ -36,8 +36,8 @@ class ModelGpu:
     def parts(self, rig: Rig) -> list[tuple[Material, Look]]:
         if rig not in self._parts:
             self._parts[rig] = [
-                (material, self._gpu.own(Look(self._gpu.context, *arrays, VERTEX_LAYOUT)))
-                for material, *arrays in parts_of(rig)
+                (material, self._gpu.own(Look(self._gpu.context, vertices, indices, VERTEX_LAYOUT)))
+                for material, vertices, indices in parts_of(rig)
             ]
         return self._parts[rig]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import esper
 
-from ...engine import App
+from ...engine import App, PhysicsWorld
 from .troupe import Troupe
 
 FINISHED = "animation:finished"
@@ -18,8 +18,10 @@ class ClipEvent(NamedTuple):
 class AnimationSystem(esper.Processor):
     """Poses every `Animator`, and raises `animation:finished` for clips that play once."""
 
-    def __init__(self, app: App, troupe: Troupe) -> None:
+    def __init__(self, app: App, troupe: Troupe, physics: PhysicsWorld | None = None) -> None:
         self._events, self._troupe = app.events, troupe
+        if physics is not None:
+            troupe.studio.walk_in(physics._simulation)
 
     def process(self, dt: float) -> None:
         troupe = self._troupe

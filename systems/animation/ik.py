@@ -6,14 +6,13 @@ from typing import Any
 import esper
 
 from ...components import IKManager
-from ...engine import PhysicsWorld
 from .pose import IKPose
 from .troupe import Troupe
 
 
 class _Pass(esper.Processor):
-    def __init__(self, troupe: Troupe, physics: PhysicsWorld | None = None) -> None:
-        self._troupe, self._simulation = troupe, physics and physics._simulation
+    def __init__(self, troupe: Troupe) -> None:
+        self._troupe = troupe
         self._managers = troupe.store.table(IKManager)
 
     def _sync(self) -> bool:
@@ -30,7 +29,7 @@ class _Pass(esper.Processor):
         for entity in sorted(
             map(store.entity_at, modules[: store.row_count].nonzero()[0].tolist())
         ):
-            manager = store.world.entities.get(entity, {}).get(IKManager)
+            manager: Any = store.world.entities.get(entity, {}).get(IKManager)
             for module in getattr(manager, f"_{column}", ()):
                 is_animated = self._sync() and manager._row in self._troupe.studio.rigs
                 if is_animated and getattr(module, "enabled", True):
@@ -45,7 +44,7 @@ class IKPrepareSystem(_Pass):
             for module, pose in self._modules("early"):
                 module.prepare(pose, dt)
             self._sync()
-            self._troupe.studio.prepare_feet(self._simulation, dt)
+            self._troupe.studio.prepare_feet(dt)
             for module, pose in self._modules("late"):
                 module.prepare(pose, dt)
 

@@ -38,7 +38,7 @@ class IKPose:
         )
 
     def reach(self, bone: str, target: VectorLike, weight: float = 1.0) -> None:
-        """Bend the two bones above a hand or a foot, so that it gets as near to a point as it can."""
+        """Bend the two bones above a hand or a foot, to bring it to a point or towards it."""
         troupe, rig = self._troupe, self._troupe.studio.rigs[self._row]
         place, goal = rig.place(bone), POSITION.check(target, "target")
         limb = rig.limb_above(place)

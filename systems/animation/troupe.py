@@ -73,7 +73,7 @@ class Troupe:
 
     def animate(self, dt: float) -> list[tuple[int, str]]:
         self.is_posed = True
-        return self.studio.animate(dt, self.store.time)
+        return self.studio.animate(dt, self.store.time.alpha, self.store.time.fixed_dt)
 
     def follow_bones(self) -> None:
         if self.studio.follow_bones():
@@ -120,8 +120,8 @@ class Troupe:
         animator = components.get(Animator)
         rig = self._rigs[row] = components[Model]._rig(animator and animator._casting())
         self._models.memory["skeleton"][row] = rig.skeleton.address
-        is_fresh = animator and not self._animators.arrays["figure"][row].any()
-        if is_fresh and animator.autoplay and animator.playing is None:
+        is_fresh = not self._animators.arrays["figure"][row].any()
+        if animator and is_fresh and animator.autoplay and animator.playing is None:
             animator.play(animator.autoplay, fade=0)
 
     def _cast(self, animated: dict[int, Rig]) -> None:

@@ -1,4 +1,4 @@
-"""Each small physics scene that ships does what its first line says."""
+"""Each small scene that ships does what its first line says."""
 
 import runpy
 
@@ -106,3 +106,11 @@ def test_sensor_zone_lights_its_lamp_for_the_hero_alone(play):
     x, lit = follow(app, 3, lambda: (place(app, "hero").x, app.get("lamp", Light).intensity)).T
     assert (x[lit > 0].min(), x[lit > 0].max()) == approx((2.5 - 1.6, 2.5 + 1.6), abs=0.1)
     assert app.get("hero", CharacterController).grounded
+
+
+def test_footprints_are_smears_only_without_the_lock(play):
+    app = play("footprints")
+    app.step(400)
+    sides = [pose.position.z > 0 for _, (pose, _) in esper.get_components(Transform, Mesh)]
+    assert 20 < sum(sides) < 0.5 * sides.count(False)
+    assert place(app, "locked").x == approx(place(app, "free").x)

@@ -7,15 +7,21 @@ from contextlib import suppress
 import esper
 import numpy as np
 from gambol.components import (
+    Animator,
     BallSocket,
+    BoneAttachment,
     Box,
     Capsule,
+    Character,
     CharacterController,
     Collider,
     Distance,
+    FootLock,
     Hinge,
+    IKManager,
     Joint,
     Mesh,
+    Model,
     Plane,
     Prismatic,
     RigidBody,
@@ -31,6 +37,7 @@ from support.bodies import listen
 from support.shapes import MOVERS, box_mesh
 
 BUILT = [*MOVERS.values(), box_mesh((3, 1, 2))]
+ANIMATED = [Character, Character, Character, Animator, Model, FootLock, IKManager, BoneAttachment]
 
 
 class Chaos:
@@ -53,6 +60,14 @@ class Chaos:
             )
         if cls is CharacterController:
             return CharacterController()
+        if cls is Character:
+            return Character(
+                height=rng.choice([0.1, 1.8]), foot_lock=rng.choice(["contact", "velocity"])
+            )
+        if cls in (Animator, Model, FootLock, IKManager):
+            return cls()
+        if cls is BoneAttachment:
+            return BoneAttachment("left_hand")
         if cls is Joint:
             ends = self.anyone(), rng.choice([None, self.anyone()])
             anchors = self.vector(rng.choice([0, 1])), self.vector(rng.choice([0, 1]))
@@ -76,6 +91,7 @@ class Chaos:
     def act(self):
         rng, entity = self.rng, self.anyone()
         cls = rng.choice([Transform, RigidBody, Collider, Mesh, Joint, Joint, CharacterController])
+        cls = rng.choice(ANIMATED) if rng.random() < 0.3 else cls
         with suppress(GambolError):  # a refusal is fine; what it leaves behind is checked
             if entity is None or rng.random() < 0.3:
                 classes = [c for c in (Transform, RigidBody, Collider) if rng.random() < 0.85]
@@ -115,6 +131,7 @@ class Chaos:
             setter(Joint, "kind", self.joint_kind()),
             lambda: app.physics.ignore_pair(entity, self.anyone(), rng.random() < 0.8),
             lambda: app.get(entity, CharacterController).move(self.vector(9)),
+            lambda: app.get(entity, Animator).play("jump", loop=False, speed=rng.uniform(-9, 9)),
             through_columns,
         ]
 
@@ -130,6 +147,8 @@ def check(app):
             for name in names:
                 assert np.isfinite(getattr(columns, name)).all(), name
                 assert getattr(columns, name).tolist() == [[*getattr(c, name)] for _, c in held]
+    for entity, (animator, _) in esper.get_components(Animator, Model):
+        assert np.isfinite(animator.bone_position("left_toe")).all(), entity
 
 
 def ask(app):

@@ -1,4 +1,4 @@
-"""Other people's files, which are never part of the project. GAMBOL_TEST_DATA names their folder."""
+"""Other people's files, which are no part of the project. GAMBOL_TEST_DATA has their folder."""
 
 import os
 from pathlib import Path

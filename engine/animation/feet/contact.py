@@ -23,7 +23,8 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
 
     swing_lift = tuning.swing_height * size * clamp(swing - tuning.full_swing + 0.5, 0.0, 1.0)
     foot.swing_lift = towards(foot.swing_lift, swing_lift, tuning.settle_speed * size * dt)
-    free_lift = max(sole.height, foot.swing_lift)
+    lowest = min(sole.height, 0.0) * (1.0 - figure.fitting)
+    free_lift = max(sole.height, lowest + foot.swing_lift)
     # It waits for a step of the other foot to end, or both would be in the air.
     bears = foot.state == LOCKED and figure.feet[1 - side].state == STEPPING
     if foot.state != FREE and not (locks and (settles or is_down or bears)):
@@ -36,7 +37,9 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
         else:
             begin_step(tuning, figure, side, goal, size)
     lands = must_land(figure, side)
-    if lands and sole.height < tuning.touch * size:  # no later than its clip, wherever it is
+    if (
+        lands and settles and sole.height < tuning.touch * size
+    ):  # no later than its clip, wherever it is
         _lock(foot, sole)
 
     lowered = foot.lift * decay(tuning.release_rate * dt) - tuning.settle_speed * size * dt
@@ -52,13 +55,14 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
             foot.lift = max(lowered, sole.height * rising if follows else 0.0)
     if foot.state == STEPPING:
         if not settles:
-            ahead = limited(animated_velocity, length(figure.velocity)) * foot.step_left
+            time = foot.step_left + (0.0 if figure.is_striding else 0.5 * tuning.step_time)
+            ahead = limited(animated_velocity, length(figure.velocity)) * time
             goal = Goal(goal.place + ahead, goal.heading)
         if not lands:
             wait_for_support(tuning, figure, side, size, dt)
         take_step(foot, sole, goal, tuning.step_height * size, dt)
         trailing = min(sole.height * smooth(2.0 * foot.step_left / foot.step_time), risen)
-        foot.lift = min(foot.lift, sole.height) if lands else max(foot.lift, trailing)
+        foot.lift = min(foot.lift, sole.height) if lands and settles else max(foot.lift, trailing)
         foot.lift = max(foot.lift, lowered)
         if foot.step_left == 0.0:
             _lock(foot, sole)
@@ -71,7 +75,7 @@ def move_foot(stage: Stage, actor: Actor, side: int, sole: Sole, locks: bool, dt
         )
         foot.yaw *= decay(0.5 * tuning.release_rate * dt)
         foot.extra_lift *= decay(tuning.release_rate * dt)
-        foot.lift = max(free_lift + foot.extra_lift, min(sole.height, 0.0) * (1.0 - figure.fitting))
+        foot.lift = max(free_lift + foot.extra_lift, lowest)
     place = sole.middle + foot.shift
     foot.place, foot.velocity = place, (place - foot.place) / dt
     foot.heading = turn(yawed(foot.yaw), sole.heading)
@@ -163,4 +167,6 @@ def _has_strayed(stage: Stage, actor: Actor, side: int, sole: Sole, goal: Goal) 
         off += twist * leg.half_sole * figure.scale.y
         brakes = figure.stop_time > 0.0 and leads(figure, foot, other)
         return not brakes and off > tuning.standing_stray * size_of(actor, figure)
+    if not figure.is_striding and not leads(figure, foot, other):  # its steps are all there are
+        off += 2.0 * length(figure.velocity) * tuning.step_time
     return off > tuning.stray * span or (twist > 0.6 * tuning.most_twist and figure.walking == 0.0)

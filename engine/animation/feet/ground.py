@@ -42,13 +42,14 @@ def carry(stage: Stage, foot: Foot) -> float:
 
 @routine
 def fit(stage: Stage, world: World, actor: Actor, side: int, sole: Sole, dt: float) -> None:
-    """Ease the foot's plane onto the ground under it or just ahead, and never let it be below any."""
+    """Ease the foot's plane onto the ground under it or just ahead. It is never below any."""
     figure, tuning = stage.animators.figure[actor.row], stage.tuning.ground
     foot, leg, size = figure.feet[side], actor.skeleton.legs[side], size_of(actor, figure)
     level = figure.position.y + actor.skeleton.floor * figure.scale.y
     reach = max(tuning.reach * leg.length * figure.scale.y, tuning.least_reach * size)
     ahead = limited(foot.velocity * tuning.look_ahead, tuning.reach * leg.length * figure.scale.y)
-    swings = length(ahead) > tuning.riser * size and foot.state != LOCKED
+    slowest = max(tuning.riser * size / tuning.look_ahead, 0.6 * length(figure.velocity))
+    swings = length(foot.velocity) > slowest and foot.state != LOCKED
     heel, ball = (turn(yawed(foot.yaw), sole.heel), turn(yawed(foot.yaw), sole.ball))
     tip = ball + foot.heading * (leg.toes * figure.scale.y)
 
@@ -82,8 +83,12 @@ def fit(stage: Stage, world: World, actor: Actor, side: int, sole: Sole, dt: flo
         foot.place - figure.feet[1 - side].place
     ):
         goal, normal, ground = min(other, level), UP, NOBODY  # over a ledge it stays up
-    elif foot.state == LOCKED and figure.is_placed:  # rolling may bring its ball up to a riser
-        goal = min(goal, foot.goal)
+    foot.has_footing = (
+        foot.has_footing and foot.state == LOCKED and abs(goal - foot.goal) > tuning.riser * size
+    )
+    if foot.has_footing and stage.entities[foot.ground] == foot.ground_entity:
+        goal, normal = foot.goal, foot.normal  # rolling may take it over an edge, or to a riser
+    foot.has_footing = foot.state == LOCKED and foot.ground != NOBODY
     foot.goal, time = goal, tuning.foot_time if figure.is_placed else 1e-6
     wanted = eased(foot.support, level + (goal - level) * figure.fitting, time, dt)
     foot.support = towards(
@@ -114,7 +119,7 @@ def _keeps_back(
     has_step: bool,
     dt: float,
 ) -> bool:
-    """Set how far the foot is drawn back, for its toes to clear a riser. Returns whether they do."""
+    """Draw the foot back for its toes to clear a riser. Returns whether they do."""
     figure, tuning = stage.animators.figure[actor.row], stage.tuning.ground
     foot, size = figure.feet[side], size_of(actor, figure)
     most, overlap = tuning.foot_speed * size * dt if figure.is_placed else MISSED, 0.0

@@ -4,14 +4,14 @@ from ...kernel.jit import inlined, kernel
 from ...kernel.lanes import highest
 from ...kernel.layout import clear
 from ...kernel.scene_graph import PRESENT
-from ...kernel.vec import ONES, TINY, clamp, compose, dot, length, turn, undone
+from ...kernel.vec import ONES, TINY, compose, dot, length, turn, undone
 from ...physics.character.sweep import UP
 from ...physics.state import World
 from ..easing import eased, smooth
-from ..state import FREE, LOCKED, Actor, Figure, Foot, Stage
+from ..state import LOCKED, Actor, Figure, Foot, Stage
 from .contact import move_foot
 from .ground import carry, fit, follow_gradient
-from .reach import carry_pelvis, raise_heel
+from .reach import carry_pelvis, limit_tuck, raise_heel
 from .sole import Sole, animated_sole, attitude, size_of
 from .velocity import hold_if_still
 
@@ -47,7 +47,6 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
     rise = 0.0  # that the pelvis's ground can be expected to have made
     for side in range(2):
         foot, sole = figure.feet[side], animated_sole(stage, actor, figure, side)
-        ankle_model = stage.bones[actor.first_bone + actor.skeleton.legs[side].ankle].position
         if not figure.is_placed:
             _put_down(figure, foot, sole)
         carried, before = carry(stage, foot), foot.place
@@ -61,15 +60,16 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
         )
         fit(stage, world, actor, side, sole, dt)
         _aim(stage, actor, figure, side, sole)
+        limit_tuck(stage, actor, side)
         raise_heel(stage, actor, side, sole, dt)
         is_down = sole.height < stage.tuning.contact.leave * size_of(actor, figure)
         hold_if_still(
-            locks, row, figure, foot, ankle_model, may_lock and not by_contact, is_down, dt
+            locks, row, figure, foot, sole.ankle_model, may_lock and not by_contact, is_down, dt
         )
         foot.animated, foot.animated_model, foot.ankle_model = (
             sole.middle,
             sole.middle_model,
-            ankle_model,
+            sole.ankle_model,
         )
     follow_gradient(stage, figure, dt)
     carry_pelvis(stage, actor, figure, rise, dt)
@@ -101,17 +101,8 @@ def _aim(stage: Stage, actor: Actor, figure: Figure, side: int, sole: Sole) -> N
         + turn(rotation, sole.ankle)
         - sole.ankle
     )
-    foot.target_position = bone.position + turn(into_model, moved) / highest(
+    foot.target_position = sole.ankle_model + turn(into_model, moved) / highest(
         figure.scale, ONES * 1e-6
-    )
-    leg = actor.skeleton.legs[side]
-    hip = stage.bones[actor.first_bone + leg.thigh].position.y
-    ceiling = (
-        max(hip - stage.tuning.legs.tightest * leg.length, bone.position.y) + figure.pelvis_offset
-    )
-    spare = max(foot.lift, 0.0) / max(figure.scale.y, 1e-6) if foot.state == FREE else 0.0
-    foot.target_position -= UP * clamp(
-        foot.target_position.y - ceiling, 0.0, spare * min(4.0 * abs(figure.gradient), 1.0)
     )
     foot.target_rotation = compose(
         compose(into_model, compose(rotation, figure.rotation)), bone.rotation

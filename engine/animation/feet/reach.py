@@ -45,6 +45,18 @@ def raise_heel(stage: Stage, actor: Actor, side: int, sole: Sole, dt: float) -> 
 
 
 @inlined
+def limit_tuck(stage: Stage, actor: Actor, side: int) -> None:
+    """On a climb, a swinging foot gives up some of its lift before it would rise to the hip."""
+    figure, leg = stage.animators.figure[actor.row], actor.skeleton.legs[side]
+    foot, bones, first = figure.feet[side], stage.bones, actor.first_bone
+    tucked = bones[first + leg.thigh].position.y - stage.tuning.legs.tightest * leg.length
+    ceiling = max(tucked, bones[first + leg.ankle].position.y) + figure.pelvis_offset
+    spare = max(foot.lift - stage.tuning.contact.step_height * size_of(actor, figure), 0.0)
+    spare *= min(4.0 * abs(figure.gradient), 1.0) / _scale(figure)
+    foot.target_position -= UP * clamp(foot.target_position.y - ceiling, 0.0, spare)
+
+
+@inlined
 def carry_pelvis(stage: Stage, actor: Actor, figure: Figure, rise: float, dt: float) -> None:
     """Over the feet's ground, and not the capsule's, which takes each stair with a jerk."""
     tuning, scale = stage.tuning, _scale(figure)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...kernel.jit import inlined, routine
-from ...kernel.vec import NO_TURN, compose, cross, dot, turn, unit, unit_quat
+from ...kernel.vec import AXES, NO_TURN, compose, cross, dot, turn, unit, unit_quat
 from ...maths import Quat, Vec3
 from ...physics.character.sweep import LEVEL, UP
 from ...physics.rotation import angle_of, turned
@@ -23,6 +23,7 @@ class Sole(NamedTuple):
     heading: Vec3
     height: float  # of that above the character's floor
     middle_model: Vec3
+    ankle_model: Vec3
 
 
 @inlined
@@ -43,15 +44,17 @@ def animated_sole(stage: Stage, actor: Actor, figure: Figure, side: int) -> Sole
     heel = turn(figure.rotation, heel_model * figure.scale)
     ball = turn(figure.rotation, ball_model * figure.scale)
     base = (heel + ball) * LEVEL * 0.5 + UP * min(heel.y, ball.y)
-    ankle = turn(figure.rotation, bone.position * figure.scale)
+    ahead = bone.position.z - stage.bones[actor.first_bone + leg.thigh].position.z
+    ankle_model = bone.position - AXES.z * (ahead * figure.shortened * figure.walking)
+    ankle = turn(figure.rotation, ankle_model * figure.scale)
     across = turn(compose(figure.rotation, bone.rotation), leg.across)
     sideways = cross(UP, across) * (_SIDEWAYS_SAY * leg.half_sole * figure.scale.y)
     along = (ball - heel) * LEVEL
     heading = unit(sideways + (along if dot(along, sideways) > 0.0 else along * 0.0))
     height = ankle.y + base.y - actor.skeleton.floor * figure.scale.y
-    middle_model = bone.position + (heel_model + ball_model) * 0.5
+    middle_model = ankle_model + (heel_model + ball_model) * 0.5
     middle = (figure.position + ankle + base) * LEVEL
-    return Sole(middle, heel - base, ball - base, -base, heading, height, middle_model)
+    return Sole(middle, heel - base, ball - base, -base, heading, height, middle_model, ankle_model)
 
 
 @routine

@@ -10,6 +10,7 @@ from .legs import Limb
 
 _SAMPLES = 96
 _MOST_STRIDES = 6
+_SINKING = 0.15  # of the leg, by which a sloppy clip may push a sole through the floor
 _DOWN = 0.025  # of the leg: a sole this near to its lowest is on the ground
 
 
@@ -20,6 +21,7 @@ class Feet(NamedTuple):
     soles: Floats  # (foot, heel or ball, xyz), from each ankle in the frame of its rotation
     axes: Floats  # from model space to one in which Y is up
     leg_length: float
+    floor: float  # the height at which it stands
 
 
 class Gait(NamedTuple):
@@ -54,7 +56,9 @@ def measure(skeleton: PackedSkeleton, clip: int, feet: Feet) -> Gait:
     swing = np.sqrt(2 * (apart**2).sum(axis=1).mean()) / feet.leg_length
     rhythm = power[strides] / max(power.sum(), 1e-30) * min(swing / 0.3, 1)
 
-    heights = points[..., 1] - points[..., 1].min(axis=(0, 2), keepdims=True)
+    lowest = points[..., 1].min(axis=(0, 2), keepdims=True)
+    sinks = (lowest < feet.floor) & (lowest > feet.floor - _SINKING * feet.leg_length)
+    heights = points[..., 1] - np.where(sinks, feet.floor, lowest)
     between = (heights[1:] + heights[:-1]) / 2
     is_lowest = between <= between.min(axis=(1, 2), keepdims=True) + 1e-3 * feet.leg_length
     is_down = between < max(_DOWN * feet.leg_length, 1.01 * between.min())

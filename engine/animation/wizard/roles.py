@@ -48,7 +48,7 @@ def _head(flesh: Flesh, bones: list[int], aside: Floats) -> Role:
     central = [bone for bone in bones if abs(aside[bone]) < 0.06 * flesh.height] or bones
     highest = max(flesh.level(bone) for bone in central)
     if named := [
-        node for node in _named(flesh, central, "head") if flesh.level(node) > 0.7 * highest
+        node for node in _named(flesh, bones, "head") if flesh.level(node) > 0.7 * highest
     ]:
         return Role(named[0])
     high = flesh.points[:, 1] > flesh.of(*central)[:, 1].max() - 0.1 * flesh.height
@@ -58,9 +58,11 @@ def _head(flesh: Flesh, bones: list[int], aside: Floats) -> Role:
 def _toe(flesh: Flesh, ankle: int, forward: Floats) -> Role:
     family, at = flesh.family(ankle), flesh.joints[ankle]
     tip = ((flesh.of(*family) - at) @ forward).max(initial=0)
+    meshes = {surface.node for surface in flesh.asset.surfaces}
     for node, (_, parent, *_) in enumerate(flesh.asset.nodes):
         ahead = (flesh.joints[node] - at) @ forward
-        if parent == ankle and 0.25 * tip < ahead and (node in family or ahead < 0.85 * tip):
+        is_joint = node in family or (ahead < 0.85 * tip and node not in meshes)
+        if parent == ankle and 0.15 * tip < ahead and is_joint:
             return Role(node)
     point = at + forward * max(_BALL * tip, 0.02 * flesh.height)
     point[1] = flesh.floor + 0.3 * (at[1] - flesh.floor)
@@ -84,15 +86,14 @@ def _hand(flesh: Flesh, bones: list[int], head: int) -> Role | None:
     if named := [node for node in _named(flesh, [chain[-1]], "hand") if node in chain[1:]]:
         return Role(named[0])
     spans = lengths(chain)
+    for index, node in enumerate(chain[1:], 1):  # fingers branch off the hand, or the forearm
+        children = (n for n, each in enumerate(flesh.asset.nodes) if each.parent == node)
+        if len(fingers := [n for n in children if flesh.family(n)]) > 2:
+            knuckles = flesh.joints[fingers].mean(axis=0)
+            is_forearm = np.linalg.norm(knuckles - flesh.joints[node]) > 0.6 * spans[index - 1]
+            return Role(node, knuckles if is_forearm else None)
     if len(long := np.flatnonzero(spans > 0.6 * spans.max(initial=0))) >= 2:
-        wrist = chain[long[-1] + 1]
-        parent = flesh.asset.nodes[wrist].parent
-        fingers = [
-            n
-            for n, node in enumerate(flesh.asset.nodes)
-            if node.parent == parent and flesh.family(n)
-        ]
-        return Role(parent, flesh.joints[fingers].mean(axis=0)) if len(fingers) > 1 else Role(wrist)
+        return Role(chain[long[-1] + 1])
     points = flesh.of(*flesh.family(chain[-1]))
     reach = np.linalg.norm(points - flesh.joints[chain[-1]], axis=1)
     return Role(chain[-1], points[reach >= 0.7 * reach.max()].mean(axis=0))

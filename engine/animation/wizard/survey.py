@@ -39,7 +39,7 @@ class Survey(NamedTuple):
             turn = matrix_of(self.pose.rotations[leg.ankle])
             soles.append((under - flesh.joints[leg.ankle]) @ flesh.axes @ turn)
         length = np.linalg.norm(np.diff(flesh.joints[[*self.legs[0]]], axis=0), axis=1).sum()
-        return Feet(self.legs, np.array(soles), flesh.axes, float(length))
+        return Feet(self.legs, np.array(soles), flesh.axes, float(length), float(flesh.floor))
 
 
 def survey(asset: Asset, pose: Pose, given: Mapping[str, int], facing: Floats | None) -> Survey:

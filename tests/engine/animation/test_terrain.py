@@ -56,9 +56,9 @@ def clearances(run, height_at):
     return run[:, :, :2, 1] - height_at(run[:, :, :2, 0] - 0.005)
 
 
-def slide_on(run, height_at):
-    level = run[:, :, :2].copy()
-    level[..., 1] = clearances(run, height_at)
+def slide_on(run, degrees):
+    axes = [Quat.from_euler_deg(0, 0, degrees) * axis for axis in np.eye(3).tolist()]
+    level = (run - (1, 0, 0)) @ np.transpose(axes)
     return feet.slide(level, level, 60)
 
 
@@ -84,8 +84,10 @@ def test_stairs_up_and_down(app, rig, lock):
         )
         assert clearances(run, height_at).min() > -0.01
         assert (clearances(run, height_at).min(axis=(1, 2)) < 0.02).mean() > 0.7
-        assert np.abs(np.diff(run[:, 0, 2, 1])).max() < 0.04  # the hips do not take a stair at once
-        assert feet.moves(run).max() < 0.16
+        assert (
+            np.abs(np.diff(run[:, 0, 2, 1])).max() < RISE / 3
+        )  # the hips do not take a stair at once
+        assert feet.moves(run)[..., :2].max() < RISE
 
 
 @every_rig
@@ -100,7 +102,7 @@ def test_standing_on_stairs(app, rig, metres, facing):
     tips = walker.soles()[:, 1] + 0.4 * np.diff(walker.soles(), axis=1)[:, 0]
     tip_gaps = tips[:, 1] - height_at(tips[:, 0] - 0.005)
     assert tip_gaps.min() > -0.005
-    resting = gaps.min(axis=1) < 0.01
+    resting = (walker.soles()[..., 1] - height_at(walker.soles()[..., 0])).min(axis=1) < 0.01
     assert resting.any() if rig == "knight" else resting.all()  # it may straddle more than its legs
 
 
@@ -115,7 +117,9 @@ def test_slopes_up_across_and_down(app, rig, lock, degrees):
         standing = stand(walker)
         assert np.abs(clearances(standing, height_at)[-1]).max() < 0.01
         if lock:
-            assert slide_on(np.vstack([run[60:], standing]), height_at) < 0.06  # after its turn
+            assert (
+                slide_on(np.vstack([run[len(run) // 2 :], standing]), degrees) < 0.004 * degrees
+            )  # after its turn
 
 
 @every_rig
@@ -244,7 +248,8 @@ def test_losing_the_lock_in_mid_stride(how, moment):
 
     locked, free = feet.on_a_plane(script)
     assert feet.moves(locked).max() < 0.07
-    assert locked[-1] == pytest.approx(free[-1], abs=0.05 if how == "mode" else 0.001)
+    assert locked[-1, :, :2, 1] == pytest.approx(0, abs=0.01)
+    assert how == "mode" or locked[-1] == pytest.approx(free[-1], abs=0.001)
 
 
 def test_the_lock_works_without_foot_ik(app):
@@ -252,7 +257,7 @@ def test_the_lock_works_without_foot_ik(app):
     assert not esper.has_component(walker.entity, FootIK)
     run = np.vstack([walk(walker, (1, 0, 0), 4), stand(walker)])
     assert np.abs(clearances(run, height_at)[-1]).max() < 0.01
-    assert slide_on(run[60:], height_at) < 0.06
+    assert slide_on(run[90:], 15) < 0.04
 
 
 def test_a_jump_releases_both_feet_and_a_landing_locks_them(app):

@@ -3,7 +3,7 @@
 import esper
 import numpy as np
 import pytest
-from gambol.components import Box, FootIK, FootLock, IKManager
+from gambol.components import Box, FootLock, IKManager
 from gambol.engine import Quat
 
 from support import feet
@@ -110,15 +110,16 @@ def test_what_releases_both_feet(walker, cause):
     assert set(history(walker, 30)[1:]) == {NEITHER}
 
 
-def test_foot_ik_leaves_a_locked_foot_alone(walker):
+def test_foot_ik_leaves_a_locked_foot_alone_until_it_is_released(walker):
+    walker.controller.radius = 0.01
     walker.app.step(5)
     before = walker.soles()
-    solid(Box((0.1, 0.1, 0.4)), (0.1, 0, 0), static=True, collision_layer=2)
-    walker.controller.step_height = 0
-    walker.transform.position = walker.transform.position
-    assert walker.app.get(walker.entity, FootIK).enabled
-    walker.app.step(1)
-    assert walker.soles()[0] - walker.transform.position == pytest.approx(before[0], abs=0.002)
+    solid(Box((0.1, 0.2, 0.6)), (0.12, 0, 0), static=True)
+    assert history(walker, 30) == [BOTH] * 30
+    assert walker.soles() == pytest.approx(before, abs=0.002)
+    walker.lock.enabled = False
+    walker.app.step(30)
+    assert walker.soles()[1, :, 1] == pytest.approx((0.1, 0.1), abs=0.002)
 
 
 def test_it_steadies_an_idle_and_gives_the_stairs_to_foot_ik(app):
