@@ -75,3 +75,9 @@ def test_using_physics_runs_from_top_to_bottom(app, write):
     page = ROOT / "docs/using-physics.md"
     assert output("-c", "\n".join(blocks(page, "python"))).startswith("2 hit 1 with 5")
     assert list(app.load_scene(write(*blocks(page, "yaml")))) == ["lamp", "cord"]
+
+
+def test_characters_runs_from_top_to_bottom(app, write):
+    page = ROOT / "docs/characters.md"
+    assert output("-c", "\n".join(blocks(page, "python"))) == "2 ended jump\n"
+    assert "hero" in app.load_scene(write(*blocks(page, "yaml")))
