@@ -2,7 +2,7 @@
 
 from ..engine.ecs.transform import Transform
 from ..engine.maths.built_shapes import Compound, ConvexHull, TriangleMesh
-from ..engine.maths.shapes import Box, Capsule, Cylinder, Plane, Sphere
+from ..engine.maths.shapes import Box, Capsule, Circle, Cylinder, Plane, Rect, Sphere
 from .animator import Animator
 from .bone_attachment import BoneAttachment
 from .camera import Camera, OrbitCamera
@@ -16,6 +16,7 @@ from .light import Light, LightKind, Sky
 from .mesh import Mesh
 from .model import Model
 from .rigid_body import RigidBody
+from .sprite import Sprite, SpriteAnimation
 
 __all__ = [
     "Animator",
@@ -26,6 +27,7 @@ __all__ = [
     "Capsule",
     "Character",
     "CharacterController",
+    "Circle",
     "Collider",
     "Compound",
     "ConvexHull",
@@ -44,10 +46,13 @@ __all__ = [
     "OrbitCamera",
     "Plane",
     "Prismatic",
+    "Rect",
     "RigidBody",
     "Sky",
     "Sphere",
     "Spring",
+    "Sprite",
+    "SpriteAnimation",
     "Transform",
     "TriangleMesh",
     "Weld",

@@ -157,7 +157,7 @@ class Animator(Handle):
         rig = self._rig()
         assert self._table is not None
         scale = self._table.store.transforms.arrays["scale"][self._row, 1]
-        return rig.ground_speed(rig.clip(clip)) * float(scale)
+        return rig.ground_speed(rig.gait_or_clip(clip)) * float(scale)
 
     def bone_position(self, role: str) -> Vec3:
         """In the world, as it is drawn. It takes a role, such as "left_foot", or a bone's name."""

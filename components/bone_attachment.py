@@ -9,7 +9,7 @@ from ..engine.ecs.handle import Column, Handle
 from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, EulerAngles, Transform
 from ..engine.kernel.scene_graph import REPLACED
 from ..engine.maths import Quat, Vec3, VectorLike
-from ..engine.maths.domains import ROTATION, VECTOR
+from ..engine.maths.domains import ROTATION, TURNS
 from .animator import Animator
 from .model import Model
 
@@ -28,7 +28,7 @@ class BoneAttachment(Handle):
     """A role, such as "right_hand", or a bone's name."""
     position = Column[Vec3, VectorLike](POSITION, ORIGIN)
     rotation = Column[Quat, VectorLike](ROTATION, NO_TURN)
-    rotation_deg = EulerAngles(VECTOR)
+    rotation_deg = EulerAngles(TURNS)
 
     _required = ("bone",)
     _joins_last = True

@@ -18,7 +18,7 @@ from .rigid_body import RigidBody
 _SIZE = Number(0.01, 1e3)  # m
 _AMOUNT = Number(0, 1e9)
 _SPEED = Number(0, 1e4)  # m/s
-_VELOCITY = Vector(3, Number(-_SPEED.high, _SPEED.high))
+_VELOCITY = Vector(3, Number(-_SPEED.high, _SPEED.high), z=0.0)
 
 
 @built_in

@@ -16,7 +16,14 @@ from ..engine.maths.shapes import Plane, Shape
 from ..engine.physics.columns import DISTURBED, REWEIGHED
 from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
 from .rigid_body import RigidBody
-from .shape_column import SHAPE, ShapeColumn, dimensions_column, form_column, kind_column
+from .shape_column import (
+    SHAPE,
+    ShapeColumn,
+    dimensions_column,
+    flat_column,
+    form_column,
+    kind_column,
+)
 
 _DENSITY = Number(0, 1e15, above_low=True)
 _COEFFICIENT = Number(0, 1e6)
@@ -69,7 +76,7 @@ class Collider(Handle):
     shape = ShapeColumn[Shape, Shape](SHAPE, None, REPLACED, structural=True)
     material = _WholeMaterial(Record(Material))
     density = Column[float, float](_DENSITY, Material.density, REWEIGHED)
-    """kg/m³."""
+    """kg/m³, or of a 2D shape kg/m²."""
     friction = Column[float, float](_COEFFICIENT, Material.friction, DISTURBED)
     """Coulomb's coefficient. A pair uses the geometric mean of its two."""
     restitution = Column[float, float](FRACTION, Material.restitution, DISTURBED)
@@ -86,6 +93,7 @@ class Collider(Handle):
 
     _shape_kind = kind_column()
     _shape_form = form_column()
+    _shape_is_flat = flat_column()
     _shape_dimensions = dimensions_column()
 
     _required = ("shape",)

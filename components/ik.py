@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any, Self, TypeVar
 
 import esper
 
@@ -21,6 +22,7 @@ from .readings import Reading, hidden
 T = TypeVar("T")
 
 MODE = Choice({"velocity": "velocity", "contact": "contact"})
+_UNSAID = type("Default", (str,), {})("velocity")  # not the same object as any that a game gives
 _OWN = "it tells what the lock has done"
 
 
@@ -124,7 +126,7 @@ class _Mode(Field[str, str]):
         return "contact" if handle._by_contact else "velocity"
 
     def set(self, handle: FootLock, value: str) -> None:
-        handle._by_contact = value == "contact"
+        handle._by_contact, handle._has_mode = value == "contact", True
 
 
 @built_in
@@ -137,7 +139,7 @@ class FootLock(_FootModule):
 
     __slots__ = ()
 
-    mode = _Mode(MODE, "velocity")
+    mode = _Mode(MODE, _UNSAID)
     enabled = Column[bool, bool](FLAG, True)
     lock_velocity_threshold = Column[float, float](NOT_NEGATIVE, 0.05)
     """m/s below which a foot on the ground counts as still."""
@@ -152,11 +154,11 @@ class FootLock(_FootModule):
     left_locked, right_locked = Reading[bool](FLAG, False, _OWN), Reading[bool](FLAG, False, _OWN)
     left_weight = Reading[float](FRACTION, 0.0, _OWN)
     right_weight = Reading[float](FRACTION, 0.0, _OWN)
-    _by_contact = hidden(FLAG, False)
+    _by_contact, _has_mode = hidden(FLAG, False), hidden(FLAG, False)
 
     def __init__(
         self,
-        mode: str = "velocity",
+        mode: str = _UNSAID,
         *,
         enabled: bool = True,
         lock_velocity_threshold: float = 0.05,
@@ -176,6 +178,15 @@ class FootLock(_FootModule):
             release_duration=release_duration,
             max_speed=max_speed,
         )
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"mode": self.mode} | super()._arguments()
+
+    def _fill_from(self, other: Self) -> list[Callable[[], None]]:
+        if self._has_mode:
+            return []
+        self._by_contact = other._by_contact
+        return [partial(setattr, self, "_by_contact", False)]
 
 
 @built_in

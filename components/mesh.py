@@ -15,7 +15,14 @@ from ..engine.maths.color import Color, ColorLike
 from ..engine.maths.domains import FLAG, Integer, Optional, Vector
 from ..engine.maths.shapes import Shape
 from ..engine.render.texture_ids import NO_TEXTURE, texture_id
-from .shape_column import SHAPE, ShapeColumn, dimensions_column, form_column, kind_column
+from .shape_column import (
+    SHAPE,
+    ShapeColumn,
+    dimensions_column,
+    flat_column,
+    form_column,
+    kind_column,
+)
 
 _WHITE, _BLACK = Color(1.0, 1.0, 1.0), Color(0.0, 0.0, 0.0)
 _ONCE = Vec2(1.0, 1.0)
@@ -53,6 +60,7 @@ class Mesh(Handle):
 
     _shape_kind = kind_column()
     _shape_form = form_column()
+    _shape_is_flat = flat_column()
     _shape_dimensions = dimensions_column()
     _texture_id = Column[int, int](Integer(), NO_TEXTURE, settable=False, transient=True)
 

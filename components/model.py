@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import esper
+
 from ..engine.animation.mannequin import mannequin
 from ..engine.animation.rig import AUTO, Casting, Fit, Rig, rig_of
 from ..engine.animation.wizard.survey import AXES
@@ -49,6 +51,16 @@ class _File(Column[Path | None, str | os.PathLike[str] | None]):
         super().write(table, row, value)
 
 
+class _Collides(Column[bool, bool]):
+    def set(self, handle: Any, value: bool) -> None:
+        if value and (table := handle._table) is not None:
+            present = table.store.world.entities[table.store.entity_at(handle._row)]
+            if Collider not in present:
+                with table.store.world.current():
+                    esper.add_component(present.entity, handle._collider_among(present))
+        super().set(handle, value)
+
+
 @built_in
 class Model(Handle):
     """Draws a glTF 2.0 file at the entity's pose. Without a path it is the built-in mannequin."""
@@ -62,8 +74,8 @@ class Model(Handle):
     """The axis that it faces in its file, such as "+z", or "auto". It is turned to face -Z."""
     hide = Column[tuple[str, ...], Sequence[str]](NAMES, (), REPLACED, structural=True)
     """The nodes that are left out, by name or by a pattern such as "*Shield"."""
-    collider = Column[bool, bool](FLAG, False)
-    """On joining an entity that has no `Collider`, it brings one of its own shape."""
+    collider = _Collides(FLAG, False)
+    """Gives an entity that has no `Collider` one of its present shape, which then stays."""
     color = Column[Color, ColorLike](COLOR, _WHITE)
     """Tints it."""
     visible = Column[bool, bool](FLAG, True)
@@ -92,14 +104,17 @@ class Model(Handle):
 
     def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
         if self.collider and Collider not in present:
-            is_dynamic = RigidBody in present and not present[RigidBody].kinematic
-            rig = self._rig(None)
-            if (key := (rig, is_dynamic)) not in rig.asset.derived:
-                points, indices = rig.triangles()
-                shape = ConvexHull(points) if is_dynamic else TriangleMesh(points, indices)
-                rig.asset.derived[key] = shape
-            yield Collider(rig.asset.derived[key])
+            yield self._collider_among(present)
+
+    def _collider_among(self, present: Mapping[type, Any]) -> Collider:
+        is_dynamic = RigidBody in present and not present[RigidBody].kinematic
+        rig = self._rig(None)
+        if (key := (rig, is_dynamic)) not in rig.asset.derived:
+            points, indices = rig.triangles()
+            shape = ConvexHull(points) if is_dynamic else TriangleMesh(points, indices)
+            rig.asset.derived[key] = shape
+        return Collider(rig.asset.derived[key])
 
     def _check(self) -> None:
-        if self.hide:
+        if self.hide or self.facing not in (None, AUTO):
             self._rig(None)

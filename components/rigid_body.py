@@ -18,6 +18,7 @@ from ..engine.maths.domains import (
     FLAG,
     POSITIVE,
     ROTATION,
+    TURNS,
     VECTOR,
     Number,
     Optional,
@@ -25,7 +26,7 @@ from ..engine.maths.domains import (
 )
 from ..engine.physics.columns import DISTURBED, REWEIGHED
 from ..engine.physics.mass import HEAVIEST, LIGHTEST
-from .readings import Reading, hidden
+from .readings import Reading, derived, hidden
 
 _MASS = Number(LIGHTEST, HEAVIEST)
 _MOMENTS = Vector(3, Number(1e-18, 1e28))
@@ -71,6 +72,13 @@ class _Inertia(_Computed[Vec3 | None, VectorLike | None]):
         return Vec3(*np.linalg.eigvalsh(handle._inertia_matrix()).tolist())
 
 
+class _Planar(Column[bool, bool]):
+    def get(self, handle: Any) -> bool:
+        if handle._table is not None:
+            handle._table.store.refresh(mass_only=True)
+        return super().get(handle) or handle._is_flat
+
+
 @built_in
 class RigidBody(Handle):
     """Makes an entity with a `Transform` fall, collide and spin.
@@ -89,7 +97,7 @@ class RigidBody(Handle):
     mass = _Computed[float | None, float | None](Optional(_MASS), None, REWEIGHED)
     """kg. Set to `None`, it follows the colliders' density, and reads as what that gives."""
     velocity = Column[Vec3, VectorLike](VECTOR, ORIGIN, DISTURBED)
-    angular_velocity = Column[Vec3, VectorLike](VECTOR, ORIGIN, DISTURBED)
+    angular_velocity = Column[Vec3, VectorLike | float](TURNS, ORIGIN, DISTURBED)
     """rad/s about each axis."""
     kinematic = Column[bool, bool](FLAG, False, REPLACED, structural=True)
     """Moves only by its velocities or `move_to`, and pushes whatever is in its way."""
@@ -98,6 +106,8 @@ class RigidBody(Handle):
     """1/s: the speed decays like exp(-damping t)."""
     angular_damping = Column[float, float](_DAMPING, 0.0, DISTURBED)
     lock_rotation = Column[bool, bool](FLAG, False, REWEIGHED)
+    planar = _Planar(FLAG, False, REWEIGHED)
+    """Keeps its z, and turns only about z. With a 2D shape it always does."""
     ccd = Column[bool, bool](FLAG, False, DISTURBED)
     """Also sweeps its path against moving bodies. Every body is swept against static ones."""
     can_sleep = Column[bool, bool](FLAG, True, DISTURBED)
@@ -105,6 +115,7 @@ class RigidBody(Handle):
     """The principal moments in kg m², about its own axes. `None` works as it does for `mass`."""
     sleeping = Reading[bool](FLAG, False, "use wake() or can_sleep")
 
+    _is_flat = derived(FLAG, False)
     _mass_given = hidden(FLAG, False)
     _inertia_tensor_given = hidden(FLAG, False)
     _inertia_products = hidden(VECTOR, ORIGIN)
@@ -119,12 +130,13 @@ class RigidBody(Handle):
         self,
         mass: float | None = None,
         velocity: VectorLike = ORIGIN,
-        angular_velocity: VectorLike = ORIGIN,
+        angular_velocity: VectorLike | float = ORIGIN,
         kinematic: bool = False,
         gravity_scale: float = 1.0,
         linear_damping: float = 0.0,
         angular_damping: float = 0.0,
         lock_rotation: bool = False,
+        planar: bool = False,
         *,
         ccd: bool = False,
         can_sleep: bool = True,
@@ -139,6 +151,7 @@ class RigidBody(Handle):
             linear_damping=linear_damping,
             angular_damping=angular_damping,
             lock_rotation=lock_rotation,
+            planar=planar,
             ccd=ccd,
             can_sleep=can_sleep,
             inertia_tensor=inertia_tensor,
@@ -150,15 +163,16 @@ class RigidBody(Handle):
         moments = self.inertia_tensor
         if moments is None or self.kinematic or self.lock_rotation:
             return ORIGIN
-        return Vec3(1 / moments.x, 1 / moments.y, 1 / moments.z)
+        inverse = Vec3(1 / moments.x, 1 / moments.y, 1 / moments.z)
+        return inverse * (0, 0, 1) if self.planar else inverse
 
     def apply_force(self, force: VectorLike) -> None:
         """Newtons, through the centre of mass."""
         self._accumulate(VECTOR.check(force, "force"), ORIGIN)
 
-    def apply_torque(self, torque: VectorLike) -> None:
+    def apply_torque(self, torque: VectorLike | float) -> None:
         """Newton metres."""
-        self._accumulate(ORIGIN, VECTOR.check(torque, "torque"))
+        self._accumulate(ORIGIN, TURNS.check(torque, "torque"))
 
     def apply_force_at_point(self, force: VectorLike, world_point: VectorLike) -> None:
         force = VECTOR.check(force, "force")
@@ -205,6 +219,12 @@ class RigidBody(Handle):
         if self._table is not None:
             self._table.mark(self._row, DISTURBED)
 
+    def _arguments(self) -> dict[str, Any]:
+        computed = {"mass": not self._mass_given, "inertia_tensor": not self._inertia_tensor_given}
+        arguments = super()._arguments()
+        computed["planar"] = self._is_flat
+        return {name: value for name, value in arguments.items() if not computed.get(name)}
+
     def _accumulate(self, force: Vec3, torque: Vec3) -> None:
         if self._table is None:
             if self._row == NOBODY:  # one whose entity has just been deleted is forgiven
@@ -219,11 +239,16 @@ class RigidBody(Handle):
     def _kick(self, impulse: Vec3, angular_impulse: Vec3) -> None:
         if self.kinematic or impulse == ORIGIN or (self._table is None and self._row != NOBODY):
             return
-        velocity = VECTOR.check(self.velocity + impulse / self._known_mass(), "impulse")
+        change = impulse * (1, 1, not self.planar) / self._known_mass()
+        velocity = VECTOR.check(self.velocity + change, "impulse")
         if angular_impulse != ORIGIN and not self.lock_rotation and self.inertia_tensor:
-            rotation = self._pose()[1]
-            own = np.linalg.solve(self._inertia_matrix(), rotation.inverse() * angular_impulse)
-            self.angular_velocity += rotation * own.tolist()
+            rotation, inertia = self._pose()[1], self._inertia_matrix()
+            if self.planar:
+                axis = np.array(rotation.inverse() * (0, 0, 1))
+                self.angular_velocity += (0, 0, angular_impulse.z / float(axis @ inertia @ axis))
+            else:
+                own = np.linalg.solve(inertia, rotation.inverse() * angular_impulse)
+                self.angular_velocity += rotation * own.tolist()
         self.velocity = velocity
 
     def _known_mass(self) -> float:

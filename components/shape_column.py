@@ -9,7 +9,7 @@ from ..engine.ecs.handle import Column, Get, Set
 from ..engine.ecs.table import Rows, Table
 from ..engine.maths import Vec3
 from ..engine.maths.built_shapes import SHAPES, BuiltShape
-from ..engine.maths.domains import VECTOR, Integer
+from ..engine.maths.domains import FLAG, VECTOR, Integer
 from ..engine.maths.shapes import NO_SHAPE
 from ..engine.physics.geometry.build import form_of
 
@@ -24,6 +24,7 @@ class ShapeColumn(Column[Get, Set]):
         super().write(table, row, value)
         table.memory["shape_kind"][row] = value.kind if value else NO_SHAPE
         table.memory["shape_form"][row] = form
+        table.memory["shape_is_flat"][row] = bool(value and value._is_flat)
         dimensions = value._dimensions if value else None
         table.cls._columns["shape_dimensions"].write(table, row, dimensions)
 
@@ -35,7 +36,8 @@ class ShapeColumn(Column[Get, Set]):
     def observable(self, table: Table, rows: Rows) -> Any:
         built = table.arrays[self.name][rows][table.arrays["shape_form"][rows] != 0]
         digests = b"".join(shape._digest for shape in built)
-        return table.arrays["shape_kind"][rows], table.arrays["shape_dimensions"][rows], digests
+        facts = (table.arrays[f"shape_{name}"][rows] for name in ("kind", "dimensions", "is_flat"))
+        return *facts, digests
 
 
 def kind_column() -> Column[int, int]:
@@ -48,3 +50,7 @@ def form_column() -> Column[int, int]:
 
 def dimensions_column() -> Column[Vec3, Vec3]:
     return Column(VECTOR, Vec3(), settable=False, transient=True)
+
+
+def flat_column() -> Column[bool, bool]:
+    return Column(FLAG, False, settable=False, transient=True)

@@ -19,6 +19,7 @@ from .physics.settings import PhysicsSettings
 from .physics.world import PhysicsWorld
 from .pipeline import Phase
 from .render.settings import RenderSettings
+from .render.viewport import Viewport
 
 __all__ = [
     "App",
@@ -39,5 +40,6 @@ __all__ = [
     "UnknownNameError",
     "Vec2",
     "Vec3",
+    "Viewport",
     "component",
 ]

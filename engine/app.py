@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
@@ -28,8 +28,12 @@ from .maths import VectorLike
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
 from .physics.world import PhysicsWorld
 from .pipeline import Phase, Pipeline
+from .render.viewport import Viewport
 from .resources import Resources
 from .scene.stage import Stage
+from .scene.writer import write_scene
+from .ui.screen import UI
+from .ui.sketchpad import Sketchpad
 
 if TYPE_CHECKING:
     from .snapshot import Snapshot
@@ -178,13 +182,20 @@ class App:
         with self._own_world():
             return self._stage.load(path)
 
+    def save_scene(
+        self, path: str | os.PathLike[str], entities: Iterable[int] | None = None
+    ) -> None:
+        """Write some entities, or all, and the settings as a scene file. It is all or nothing."""
+        with self._own_world():
+            write_scene(self._store, self._stage.settings(), path, entities)
+
     def spawn(
         self,
         prefab: str,
         position: VectorLike | None = None,
         *,
         rotation: VectorLike | None = None,
-        rotation_deg: VectorLike | None = None,
+        rotation_deg: VectorLike | float | None = None,
         name: str | None = None,
     ) -> int:
         """Make an entity from a prefab of a scene that has been loaded."""
@@ -195,6 +206,10 @@ class App:
     def find(self, name: str) -> int:
         """The entity with this name. `UnknownNameError` if there is none."""
         return self._store.find(name)
+
+    def name(self, entity: int, name: str) -> None:
+        """Give an entity a name for `find` and `get`, in place of any that it has."""
+        self._stage.rename(entity, TEXT.check(name, "name"))
 
     def get(self, entity_or_name: int | str, cls: type[T]) -> T:
         """An entity's component. `UnknownNameError` if it has none."""
@@ -237,6 +252,27 @@ class App:
     def size(self) -> tuple[int, int]:
         """The picture's width and height in pixels, which follow the window."""
         return (self._resources.find(Display) or self.resource(WindowRequest)).size
+
+    @size.setter
+    def size(self, size: tuple[int, int]) -> None:
+        self._of_the_screen(Display).resize(WindowRequest.checked(size, "").size)
+
+    @property
+    def viewport(self) -> Viewport:
+        return self._of_the_screen(Viewport)
+
+    @property
+    def ui(self) -> UI:
+        return self._of_the_screen(UI)
+
+    @property
+    def draw(self) -> Sketchpad:
+        return self._of_the_screen(Sketchpad)
+
+    def _of_the_screen(self, cls: type[T]) -> T:
+        if (found := self._resources.find(cls)) is None:
+            raise UnknownNameError(f"This app has no {cls.__name__}: it needs the RenderInstaller.")
+        return found
 
     @property
     def paused(self) -> bool:
@@ -281,6 +317,10 @@ class App:
             print(f"There is no display: running {frames} frames headless.", file=sys.stderr)
         self.precompile()
         self._loop.run(frames, self._max_fps, window)
+
+    def step_once(self) -> None:
+        """While paused, let the next frame run one fixed step."""
+        self._loop.owes_a_step = True
 
     def quit(self) -> None:
         """Make `run` return after this frame."""

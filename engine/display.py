@@ -34,6 +34,9 @@ class Display(ABC):
     def size(self) -> tuple[int, int]:
         """Of the picture, in pixels."""
 
+    @abstractmethod
+    def resize(self, size: tuple[int, int]) -> None: ...
+
     @property
     @abstractmethod
     def is_open(self) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
 from string import ascii_lowercase, digits
-from typing import Any
+from typing import Any, Protocol
 
 from .errors import UnknownNameError, suggest
 from .maths import Vec2, VectorLike
@@ -68,6 +68,15 @@ class _Happenings:
 _NOTHING = _Happenings()  # shared, so that a frame without input costs next to nothing
 
 
+class Gate(Protocol):
+    """It is offered each event first. What it takes, the game never sees."""
+
+    def takes_press(self, key: str) -> bool: ...
+    def takes_release(self, key: str) -> bool: ...
+    def takes_scroll(self, notches: float) -> bool: ...
+    def let_go(self) -> None: ...
+
+
 class Input:
     """Keys, mouse buttons, pointer and wheel. Names are like "w", "space" and "mouse_left".
 
@@ -86,16 +95,18 @@ class Input:
         self._frame = _NOTHING
         self._backlog = _NOTHING  # seen by a frame, but by no fixed step
         self._step: _Happenings | None = None
+        self._press_positions: dict[str, Vec2] = {}
+        self._gate: Gate | None = None
         self._live = False  # whether a window, and so a player's hands, drive it
 
     def held(self, key: str) -> bool:
-        return _known(key) in self._held
+        return known_key(key) in self._held
 
     def pressed(self, key: str) -> bool:
-        return _known(key) in self._visible.presses
+        return known_key(key) in self._visible.presses
 
     def released(self, key: str) -> bool:
-        return _known(key) in self._visible.releases
+        return known_key(key) in self._visible.releases
 
     @property
     def mouse_delta(self) -> Vec2:
@@ -104,7 +115,11 @@ class Input:
 
     def dragged(self, button: str) -> Vec2:
         """The part of `mouse_delta` during which the button was down, however slow the frame."""
-        return self._visible.drags.get(_known(button), Vec2())
+        return self._visible.drags.get(known_key(button), Vec2())
+
+    def pressed_at(self, button: str) -> Vec2:
+        """Where the pointer was when the button last went down. It may have moved on since."""
+        return self._press_positions.get(known_key(button), self.mouse_position)
 
     @property
     def wheel(self) -> float:
@@ -113,14 +128,20 @@ class Input:
 
     def press(self, key: str) -> None:
         """Hold a key or button down until `release`."""
-        if (key := _known(key)) not in self._held:
+        if (key := known_key(key)) not in self._held:
+            if self._gate and self._gate.takes_press(key):
+                return
             self._held.add(key)
+            if key in _BUTTONS:
+                self._press_positions[key] = self.mouse_position
             self._note().presses[key] += 1
             if key in _SIDES:
                 self.press(_SIDES[key])
 
     def release(self, key: str) -> None:
-        if (key := _known(key)) in self._held:
+        if self._gate and self._gate.takes_release(known_key(key)):
+            return
+        if (key := known_key(key)) in self._held:
             self._held.remove(key)
             self._note().releases[key] += 1
             if key in _SIDES and _SIDES[key] not in map(_SIDES.get, self._held):
@@ -138,7 +159,9 @@ class Input:
             self.mouse_position = self.mouse_position + motion if relative else given
 
     def scroll(self, notches: float) -> None:
-        self._note().wheel += FINITE.check(notches, "notches")
+        notches = FINITE.check(notches, "notches")
+        if not (self._gate and self._gate.takes_scroll(notches)):
+            self._note().wheel += notches
 
     @property
     def _visible(self) -> _Happenings:
@@ -150,6 +173,8 @@ class Input:
         return self._incoming
 
     def _release_all(self) -> None:
+        if self._gate:
+            self._gate.let_go()
         for key in sorted(self._held):
             self.release(key)
 
@@ -174,7 +199,14 @@ class Input:
         self._step = None
 
     def _capture(self) -> dict[str, Any]:
-        names = ("mouse_position", "mouse_captured", "_held", "_incoming", "_backlog")
+        names = (
+            "mouse_position",
+            "mouse_captured",
+            "_held",
+            "_incoming",
+            "_backlog",
+            "_press_positions",
+        )
         return deepcopy({name: vars(self)[name] for name in names}, {id(_NOTHING): _NOTHING})
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -193,7 +225,7 @@ def _joined(first: _Happenings, second: _Happenings) -> _Happenings:
     return both
 
 
-def _known(key: str) -> str:
+def known_key(key: str) -> str:
     if key in KEYS:
         return key
     if isinstance(key, str) and key.lower() in KEYS:

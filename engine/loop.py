@@ -15,7 +15,7 @@ from .pipeline import Phase, Pipeline
 class Loop:
     def __init__(self, store: Store, input: Input, pipeline: Pipeline) -> None:
         self._store, self._clock, self._input, self._pipeline = store, store.time, input, pipeline
-        self.paused = self.quitting = self._in_frame = False
+        self.paused = self.owes_a_step = self.quitting = self._in_frame = False
         self.time_scale = 1.0
 
     def run(self, frames: int | None, max_fps: float | None, window: Display | None) -> None:
@@ -44,9 +44,12 @@ class Loop:
         try:
             input._begin_frame(scale > 0)
             dt = clock._begin_frame(real_dt, scale, longest)
+            if steps_once := self.paused and self.owes_a_step:
+                dt = clock._begin_frame(clock.fixed_dt, 1.0, longest)
+            self.owes_a_step, clock.real_dt = False, real_dt
             self._run_phase(Phase.INPUT, dt)
             input._take_in(scale > 0)
-            while not self.paused and clock._begin_fixed_step():
+            while (steps_once or not self.paused) and clock._begin_fixed_step():
                 store.begin_fixed_step()
                 input._begin_fixed_step()
                 self._run_phase(Phase.FIXED, clock.fixed_dt)

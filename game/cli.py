@@ -11,12 +11,15 @@ from typing import Any, TypeVar
 import click
 
 from ..components import Transform
-from ..engine import App, GambolError
+from ..engine import App, GambolError, RenderSettings
 from ..engine.app import FRAMES_WITHOUT_A_DISPLAY
 from ..engine.ecs.store import Store
 from ..engine.scene.schema import scene_schema
 from . import tumble
+from .installers import default_installers
 from .rig_report import report
+from .sandbox import SandboxInstaller
+from .sandbox.settings import TUNING as SANDBOX
 from .user_game import installers_for
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -81,6 +84,24 @@ def play(headless: bool, **options: Any) -> None:
         app.load_scene(tumble.SCENE)
         if not headless:
             click.echo(tumble.CONTROLS)
+        _play(app, headless, **options)
+
+
+@gambol.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--demo", is_flag=True, help="Start with a scene to knock over.")
+@_window_options
+def sandbox(file: Path | None, demo: bool, headless: bool, **options: Any) -> None:
+    """Spawn, grab and throw 2D bodies. FILE is opened if it exists, and is where Ctrl+S saves."""
+    if demo and file and file.exists():
+        raise GambolError(f"{file} exists. Open it without --demo, or name a new file.")
+    # Its shapes smooth their own edges.
+    installers = (
+        *default_installers(render=RenderSettings(antialiasing=0)),
+        SandboxInstaller(file, demo),
+    )
+    pace: Any = {"fixed_hz": SANDBOX.fixed_hz, "max_fps": None if headless else SANDBOX.max_fps}
+    with App(*installers, headless=headless, title="Gambol sandbox", **pace) as app:
         _play(app, headless, **options)
 
 

@@ -17,6 +17,9 @@ from ..systems import (
     InputSystem,
     OrbitCameraSystem,
     PhysicsStepSystem,
+    SpriteAnimationSystem,
+    UIRenderSystem,
+    UISystem,
     WorldRenderSystem,
 )
 from ..systems.animation.setup import add_animation
@@ -58,10 +61,13 @@ class RenderInstaller(Checked):
     def install(self, app: App) -> None:
         add_screen(app, self.settings)
         app.add_system(InputSystem, Phase.INPUT)
+        app.add_system(UISystem, Phase.INPUT)
         app.add_system(OrbitCameraSystem, Phase.VISUAL)
         app.add_system(DebugKeySystem, Phase.VISUAL)
+        app.add_system(SpriteAnimationSystem, Phase.VISUAL)
         app.add_system(WorldRenderSystem, Phase.RENDER)
         app.add_system(DebugRenderSystem, Phase.RENDER)
+        app.add_system(UIRenderSystem, Phase.RENDER)
 
 
 def default_installers(

@@ -20,7 +20,10 @@ def report(model: Path, clips: dict[str, str], height: float) -> str:
         entity = spawn_character(app, model, clips, height=height, foot_lock=None, foot_ik=False)
         rig = app.get(entity, Animator)._rig()
     if not rig.has_legs:
-        raise InvalidValueError(f"In {model.name} {NO_LEGS}.")
+        raise InvalidValueError(
+            f"In {model.name} {NO_LEGS} of a Character; or do without, by foot_lock: null and "
+            f"foot_ik: false. Its clips are: {', '.join(rig.clip_index) or 'none'}."
+        )
     lines = [line for found in _findings(rig, height) for line in found.splitlines()]
     comments = "".join(
         f"# {''.join(filter(str.isprintable, line))}".rstrip() + "\n" for line in lines
@@ -51,7 +54,7 @@ def _findings(rig: Rig, height: float) -> list[str]:
     lines.append(" ")
     for role, instead in (
         ("idle", "its rest pose"),
-        ("walk", "run"),
+        ("walk", "run" if "run" in rig.locomotion else "the lock's stepping"),
         ("run", "walk"),
         ("jump", "idle"),
     ):

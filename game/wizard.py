@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import esper
 
 from ..components import Animator, Character, FootIK, FootLock, IKManager, Model, Transform
-from ..engine import App
+from ..engine import App, InvalidValueError
 from ..engine.animation.rig import AUTO
 from ..engine.maths import VectorLike
 
@@ -31,6 +31,7 @@ def spawn_character(
     `model` is a glTF file, or `None` for the mannequin. What is left out is guessed; `Model` and
     `Animator` say what the last five arguments do.
     """
+    _require(app, "spawn_character")
     overrides = {"hide": hide, "bones": bones, "speeds": speeds, "contacts": contacts}
     character = Character(model, clips, height, foot_lock, foot_ik, facing=facing, **overrides)
     with app._own_world():
@@ -41,6 +42,7 @@ def setup_ik(app: App, entity: int | str, mode: str | None = "contact") -> IKMan
     """Give an entity with a `Model` what it lacks of `Animator`, `IKManager`, `FootLock` in this
     mode, and `FootIK`. A model without a `facing` is turned to face -Z.
     """
+    _require(app, "setup_ik")
     model, lock = app.get(entity, Model), mode and FootLock(mode)
     entity, facing = app.find(entity) if isinstance(entity, str) else entity, model.facing
     with app._own_world():
@@ -60,3 +62,8 @@ def setup_ik(app: App, entity: int | str, mode: str | None = "contact") -> IKMan
         else:
             present[FootLock].mode = mode
         return present[IKManager]
+
+
+def _require(app: object, function: str) -> None:
+    if not isinstance(app, App):
+        raise InvalidValueError(f"{function} takes the App first, not {app!r}")

@@ -8,7 +8,9 @@ from .input.window import InputSystem
 from .physics.character import CharacterControllerSystem
 from .physics.step import PhysicsStepSystem
 from .render.debug import DebugKeySystem, DebugRenderSystem, DebugView
+from .render.sprites import SpriteAnimationSystem
 from .render.world import WorldRenderSystem
+from .ui.widgets import UIRenderSystem, UISystem
 
 __all__ = [
     "AnimationSystem",
@@ -22,5 +24,8 @@ __all__ = [
     "InputSystem",
     "OrbitCameraSystem",
     "PhysicsStepSystem",
+    "SpriteAnimationSystem",
+    "UIRenderSystem",
+    "UISystem",
     "WorldRenderSystem",
 ]

@@ -10,8 +10,10 @@ from gambol.components import (
     BallSocket,
     Box,
     Capsule,
+    Circle,
     Collider,
     Joint,
+    Rect,
     RigidBody,
     Sphere,
     Transform,
@@ -22,7 +24,9 @@ from gambol.game import default_installers
 from scenes import Body, Floats, Scene, Vec3
 
 
-def _shape(body: Body) -> Box | Sphere | Capsule:
+def _shape(body: Body, dimensions: int) -> Box | Sphere | Capsule | Rect | Circle:
+    if dimensions == 2:
+        return Rect(body.size[:2]) if body.shape == "box" else Circle(body.radius)
     if body.shape == "box":
         return Box(body.size)
     return Sphere(body.radius) if body.shape == "sphere" else Capsule(body.radius, body.size[1])
@@ -30,13 +34,13 @@ def _shape(body: Body) -> Box | Sphere | Capsule:
 
 class Gambol:
     def __init__(self, scene: Scene, threads: int) -> None:
-        if scene.dimensions != 3:
-            raise NotImplementedError("Gambol has no 2D shapes")
         settings = PhysicsSettings(gravity=scene.gravity, sleep=False, threads=threads)
         self._app = App(*default_installers(settings), headless=True, fixed_hz=1 / scene.dt)
         self._physics, entities = self._app.physics, []
         for body in scene.bodies:
-            collider = Collider(_shape(body), body.density, body.friction, body.restitution)
+            collider = Collider(
+                _shape(body, scene.dimensions), body.density, body.friction, body.restitution
+            )
             moving = () if body.static else (RigidBody(),)
             pose = Transform(body.position, body.rotation)
             entities.append(esper.create_entity(pose, collider, *moving))

@@ -1,5 +1,7 @@
 """Takes a clip from one file for the same skeleton in another."""
 
+from itertools import permutations, product
+
 import numpy as np
 
 from ..errors import InvalidValueError
@@ -23,6 +25,8 @@ def borrow(clip: Clip, source: Asset, target: Asset) -> Clip:
         )
     theirs, ours = (np.vstack([each.rest_matrices(), [np.eye(4)]]) for each in (source, target))
     size = _size_ratio(source, places, theirs, ours)
+    fit = np.eye(4)
+    fit[:3, :3] = size * _turn_between(theirs[[*places], :3, 3], ours[[*places.values()], :3, 3])
     channels = []
     for channel in clip.channels:
         if (node := places.get(channel.node)) is None:
@@ -31,7 +35,7 @@ def borrow(clip: Clip, source: Asset, target: Asset) -> Clip:
             theirs[source.nodes[channel.node].parent],
             ours[target.nodes[node].parent],
         )
-        change = np.linalg.pinv(our_parent) @ np.diag([size, size, size, 1]) @ their_parent
+        change = np.linalg.pinv(our_parent) @ fit @ their_parent
         is_root = places.keys().isdisjoint(source.lineage(channel.node)[1:])
         if is_root:
             channels += _rebased(channel._replace(node=node), change)
@@ -66,6 +70,18 @@ def _size_ratio(source: Asset, places: dict[int, int], theirs: Floats, ours: Flo
     return float(our_total / their_total) if their_total and our_total else 1.0
 
 
+def _turn_between(theirs: Floats, ours: Floats) -> Floats:
+    """The quarter turns that bring one skeleton's joints clearly nearer to the other's."""
+    spread = (ours - ours.mean(axis=0)).T @ (theirs - theirs.mean(axis=0))
+    turns = [
+        np.eye(3)[[*o]] * s for o in permutations(range(3)) for s in product((1, -1), repeat=3)
+    ]
+    best = max(
+        (turn for turn in turns if np.linalg.det(turn) > 0), key=lambda t: (t * spread).sum()
+    )
+    return best if np.trace(spread) < 0.8 * (best * spread).sum() else np.eye(3)
+
+
 def _rebased(channel: Channel, change: Floats) -> list[Channel]:
     """From the space of its parent there to that of its parent here."""
     if channel.path == TRANSLATION:
@@ -76,6 +92,6 @@ def _rebased(channel: Channel, change: Floats) -> list[Channel]:
         return [channel._replace(values=values)]
     if channel.path == ROTATION:
         turn = Quat(*decomposed(change[:3, :3])[0].tolist())
-        product = np.array([turn * Quat(*basis) for basis in np.eye(4).tolist()])
-        return [channel._replace(values=channel.values @ product)]
+        turning = np.array([turn * Quat(*basis) for basis in np.eye(4).tolist()])
+        return [channel._replace(values=channel.values @ turning)]
     return []  # its scale may be what makes up for the units

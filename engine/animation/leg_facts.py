@@ -30,4 +30,4 @@ def describe_legs(skeleton: PackedSkeleton, found: Survey, standing: Pose, scale
     parts = skeleton.tables["nodes"]["part"]
     for index, node in enumerate(flesh.asset.nodes):
         parts[index] = starts.get(index, BODY if node.parent == NO_PARENT else parts[node.parent])
-    skeleton["has_legs"] = True
+    skeleton["has_legs"], skeleton["hips"] = True, found.roles["hips"].node

@@ -7,8 +7,9 @@ blend's stride length. So a foot that is down keeps pace with the ground at any 
 from ..kernel.jit import inlined, routine
 from ..kernel.lanes import sqrt
 from ..kernel.scene_graph import PRESENT, drawn_pose
-from ..kernel.vec import AXES, TINY, ZERO, clamp, dot, length, rounded, turn
+from ..kernel.vec import TINY, ZERO, clamp, length, rounded, turn, undone
 from ..physics.character.sweep import LEVEL
+from ..physics.rotation import angle_of
 from .easing import eased
 from .skeleton import REST, Clip, Skeleton
 from .state import LOCOMOTION, Figure, Stage
@@ -69,13 +70,19 @@ def advance(stage: Stage, skeleton: Skeleton, figure: Figure, row: int, dt: floa
     figure.shortened = eased(figure.shortened, 1.0 - kept, 2.0 * tuning.gait_time, dt)
     figure.is_striding = walk != REST and figure.tracks[figure.current].clip == LOCOMOTION
     strides = speed * dt / max(stride * (1.0 - figure.shortened), TINY)
-    backs = dot(turn(figure.rotation, AXES.z), figure.velocity) > 0.7 * length(figure.velocity)
+    way = turn(undone(figure.rotation), figure.velocity)
+    faces_its_way = characters.status[row] == PRESENT and characters.face_movement[row]
+    backs = way.z > (0.7 if faces_its_way else 0.2) * length(way)
+    sidling = angle_of(way.x, way.z) if backs else angle_of(-way.x, -way.z)
+    sidling = clamp(sidling, -tuning.widest_sidle, tuning.widest_sidle) * walking
+    sidles = figure.is_striding and figure.is_grounded and not faces_its_way
+    figure.sidling = eased(figure.sidling, sidling if sidles else 0.0, tuning.gait_time, dt)
     figure.strides = wrapped(figure.strides + (-strides if backs else strides), _MOST_STRIDES)
     figure.idle_time = wrapped(figure.idle_time + dt, skeleton.clips[skeleton.idle].duration)
 
     flies = figure.air_time > tuning.air_delay or characters.velocity[row].y > 1.0
     falling = 1.0 if flies and not figure.is_grounded and skeleton.jump != REST else 0.0
-    figure.falling = eased(figure.falling, falling, tuning.air_time, dt)
+    figure.falling = eased(figure.falling, falling, tuning.air_time * (0.5 + 0.5 * falling), dt)
     if not figure.is_grounded:
         figure.air_time += dt
     elif figure.falling < _FAINT:

@@ -2,7 +2,9 @@
 
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.layout import clear
-from ..kernel.vec import TINY, clamp
+from ..kernel.vec import TINY, ZERO, clamp, same
+from .feet.legs import turn_legs
+from .feet.sole import yawed
 from .locomotion import advance, follow, gait_time, gaits, wrapped
 from .sampling import add_clip, begin_blend, finish_blend
 from .skeleton import CONTACT_SAMPLES, Skeleton
@@ -102,6 +104,8 @@ def _pose(stage: Stage, actor: Actor, figure: Figure) -> None:
         jump, down = skeleton.clips[skeleton.jump], track.weight * (1.0 - figure.falling)
         air_time = min(figure.air_time, jump.duration)
         air_time = wrapped(figure.air_time, jump.duration) if jump.is_cyclic else air_time
+        air_time = air_time if same(jump.leap, ZERO) else jump.apex
+        stage.blend.drift += jump.leap * (track.weight - down)
         moving, clips = down * figure.walking, skeleton.clips
         known += _add(stage, actor, skeleton.idle, figure.idle_time, down - moving)
         known += _add(
@@ -116,6 +120,8 @@ def _pose(stage: Stage, actor: Actor, figure: Figure) -> None:
         )
         known += _add(stage, actor, skeleton.jump, air_time, track.weight - down)
     finish_blend(skeleton, stage.blend, stage.bones, actor.first_bone)
+    if figure.sidling != 0.0 and skeleton.has_legs:
+        turn_legs(stage, actor, yawed(figure.sidling))
     for side in range(2):
         figure.contact[side] = figure.contact[side] / known if known > 0.5 else -1.0
 

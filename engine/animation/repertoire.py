@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InvalidValueError, listed
-from ..gltf.asset import CUBIC, ROTATION, TRANSLATION, Asset, Clip
+from ..gltf.asset import CUBIC, LINEAR, ROTATION, TRANSLATION, Asset, Channel, Clip, decomposed
 from ..gltf.container import OTHER_FORMATS
 from ..gltf.load import load_asset
 from .borrowing import borrow
@@ -16,6 +16,7 @@ from .wizard.survey import Survey
 
 LOCOMOTION_CLIPS = ("idle", "walk", "run", "jump")
 _TRAVELS = 0.1  # of its height; a root that ends farther from its start has baked travel
+_LEAPS = 0.08  # of its height, by which the hips rise and fall in such a clip
 _CYCLIC = 0.04  # of its height: how far its bones may end from where they began, on average
 
 
@@ -92,6 +93,28 @@ def pin_root(clip: Clip, found: Survey) -> Clip:
                 channel = channel._replace(values=values)
         channels.append(channel)
     return Clip(clip.name, channels)
+
+
+def take_out_leap(skeleton: PackedSkeleton, index: int, found: Survey) -> None:
+    """A controller does the jumping. Of a clip that leaps by itself, only the apex is shown."""
+    up, hips, parts = found.flesh.axes[1], found.roles["hips"].node, np.linspace(0, 1, 41)
+    heights = np.array([skeleton.pose(index, part).positions[hips] @ up for part in parts])
+    if np.ptp(heights) > _LEAPS * found.flesh.height:
+        clip = skeleton.clips[index]
+        clip["leap"][:3] = up * max(heights.max() - found.pose.positions[hips] @ up, 1e-9)
+        clip["apex"] = parts[heights.argmax()] * clip["duration"]
+
+
+def bind_pose(asset: Asset) -> Clip:
+    """The pose in which it was skinned. Its nodes may have been left in any other."""
+    matrices, channels, time = asset.rest_matrices(), [], np.zeros(1, np.float32)
+    binds = {node: matrix for node, matrix in reversed(asset.joints) if node in asset.bones}
+    for node, matrix in sorted(binds.items(), key=lambda item: item[0]):
+        matrices[node], parent = np.linalg.pinv(matrix), asset.nodes[node].parent
+        own = (np.linalg.pinv(matrices[parent]) if parent >= 0 else np.eye(4)) @ matrices[node]
+        for path, value in enumerate((own[:3, 3], *decomposed(own[:3, :3]))):
+            channels.append(Channel(node, path, LINEAR, time, value[None]))
+    return Clip("bind pose", channels)
 
 
 def take_out_drift(skeleton: PackedSkeleton, found: Survey) -> None:

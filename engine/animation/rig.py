@@ -14,7 +14,7 @@ from ..gltf.asset import Asset, Floats, decomposed, posed
 from ..physics.geometry.build import new_serial
 from .leg_facts import describe_legs
 from .packing import PackedSkeleton
-from .repertoire import LOCOMOTION_CLIPS, gather, pin_root, take_out_drift
+from .repertoire import LOCOMOTION_CLIPS, bind_pose, gather, pin_root, take_out_drift, take_out_leap
 from .skeleton import CONTACT_SAMPLES, REST
 from .wizard.flesh import Flesh
 from .wizard.gaits import Gait, guess_by_motion, measure
@@ -24,7 +24,7 @@ from .wizard.survey import AXES, Survey, snapped, survey
 
 AUTO = "auto"
 _USUAL_SPEEDS = {"walk": 0.75, "run": 2.2}  # heights a second, where no feet tell
-_OFF_CENTRE = 0.3  # of its height; a figure farther from its origin is brought there
+_OFF_CENTRE = 0.07  # of its height; a figure farther from its origin is brought there
 _ROOM_TO_MOVE = 1.5  # times its radius in its standing pose, for what clips may do
 
 
@@ -63,7 +63,7 @@ class Rig:
         self.places: dict[str, Place] = {}
         self.found: Survey | None = None
         self.locomotion: dict[str, int] = {}
-        self.scale, self._gaits = 1.0, {}
+        self.scale, self._gaits, self._standing = 1.0, {}, REST
         is_fitted = fit.height is not None or fit.facing is not None
         clips, self.clip_index = [], {}
         if self.is_animated or is_fitted:
@@ -73,12 +73,10 @@ class Rig:
             self._study(clips, fit)
             self._fit(fit)
             if self.found and self.found.legs and self._is_upright:
-                pose = self.skeleton.pose(self.locomotion.get("idle", REST))
+                pose = self.skeleton.pose(self._idle)
                 describe_legs(self.skeleton, self.found, pose, self.scale)
             self._describe_clips()
-        self.standing = self.skeleton.pose(
-            self.locomotion.get("idle", REST) if self.is_animated else REST
-        )
+        self.standing = self.skeleton.pose(self._idle if self.is_animated else REST)
         self._describe_whole()
 
     def clip(self, name: str) -> int:
@@ -86,6 +84,13 @@ class Rig:
             names = listed(name, self.clip_index)
             raise UnknownNameError(f'{self.asset.name} has no clip "{name}".{names}')
         return index
+
+    def gait_or_clip(self, name: str) -> int:
+        """Either gait stands in for the other."""
+        other = {"walk": "run", "run": "walk"}.get(name, "")
+        return self.clip(
+            other if name not in self.clip_index and other in self.locomotion else name
+        )
 
     def clip_name(self, index: int) -> str:
         """The first of its names."""
@@ -150,7 +155,7 @@ class Rig:
             elif role not in given and index is not None:
                 self.locomotion[role] = index + 1
         facing = AXES.get(fit.facing or AUTO)
-        if self._survey(facing).legs is None:
+        if self._survey(facing).legs is None and not self._find_a_standing_pose(clips, facing):
             return
         assert self.found is not None
         pinned = [pin_root(clip, self.found) for clip in clips]
@@ -175,11 +180,26 @@ class Rig:
         gaits = [self._gait(self.locomotion[r]) for r in ("walk", "run") if r in self.locomotion]
         if facing is None and gaits and gaits[0].rhythm > 0.5 and gaits[0].speed > 0:
             facing = snapped(gaits[0].velocity / gaits[0].speed @ self.found.flesh.axes)
-        self._survey(facing)
+        if self._survey(facing).legs and "jump" in self.locomotion:
+            take_out_leap(self.skeleton, self.locomotion["jump"], self.found)
+
+    def _find_a_standing_pose(self, clips: list[Any], facing: Floats | None) -> bool:
+        """Without an idle clip, and with nodes that rest in some other pose, try its bind pose."""
+        if "idle" in self.locomotion or not self.asset.bones:
+            return False
+        clips.append(bind_pose(self.asset))
+        self.skeleton, self._standing = PackedSkeleton(self.asset, clips), len(clips)
+        if self._survey(facing).legs is None:
+            self._standing = REST
+        return self._survey(facing).legs is not None
+
+    @property
+    def _idle(self) -> int:
+        return self.locomotion.get("idle", self._standing)
 
     def _survey(self, facing: Floats | None) -> Survey:
         bones = {role: self._node(name) for role, name in self._casting.bones}
-        pose = self.skeleton.pose(self.locomotion.get("idle", REST))
+        pose = self.skeleton.pose(self._idle)
         self.found, self._gaits = survey(self.asset, pose, bones, facing), {}
         return self.found
 
@@ -228,6 +248,7 @@ class Rig:
     def _describe_clips(self) -> None:
         skeleton = self.skeleton
         self.clip_index |= self.locomotion
+        skeleton["idle"] = self._idle
         for name, _ in self._casting.speeds + self._casting.contacts:
             self.clip(name)
         for role, index in self.locomotion.items():

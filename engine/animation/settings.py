@@ -13,9 +13,10 @@ class MixerTuning(Struct):
     still: float = 0.05  # m/s below which a character stands
     longest_stop: float = 0.3  # s before it stands, from which its feet make for their places
     air_delay: float = 0.08  # s off the ground before the jump clip starts, unless it is rising
-    air_time: float = 0.07  # s in which that blends in and out
+    air_time: float = 0.07  # s in which that blends in; out, in half the time
     shortening: float = 2.0  # of its stride for each unit of gradient: people take stairs singly
     short_stride: float = 0.6  # m, which is not shortened
+    widest_sidle: float = 1.15  # rad by which the hips may turn from the chest
     teleport: float = 0.5  # m that it moves in a frame, beyond what its speed explains
 
 

@@ -51,6 +51,8 @@ class Clip(Struct):
     speed: float  # m/s over the ground, of a gait
     strides: float  # in the clip; a stride is two steps
     phase: float  # of a stride, at which the left foot is farthest ahead
+    leap: Vec3  # by which a jump clip lifts the hips, in the file's space; that is taken out too
+    apex: float  # s at which it has
     has_contacts: bool  # whether the game has said when the feet are down
     contacts: Annotated[Array[Long], 2]  # a bit for each of CONTACT_SAMPLES moments
 
@@ -92,6 +94,7 @@ class Skeleton(Struct):
     run: int
     jump: int
     has_legs: bool
+    hips: int
     height: float
     floor: float  # the height of its soles
     legs: Annotated[Array[Leg], 2]

@@ -87,6 +87,7 @@ class Figure(Struct):
     running: float  # from walk to run,
     shortened: float  # the part of its stride that the feet leave out on a climb
     is_striding: bool  # whether a gait is what moves its feet
+    sidling: float  # rad by which its legs are turned towards the way that it goes
     falling: float  # and from all that to the jump
     contact: Annotated[Array[float], 2]  # by the clips' own curves, or negative without any
 

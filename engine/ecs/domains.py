@@ -159,7 +159,8 @@ class FrozenItems(Items):
     """Checked, and kept as a tuple. One item may stand for a list of it."""
 
     def convert(self, value: Any) -> tuple[Any, ...]:
-        return tuple(map(self.domains[0].convert, [value] if isinstance(value, str) else value))
+        items = [value] if isinstance(value, str) else value
+        return tuple(self.domains[0].check(item, "each item") for item in items)
 
 
 class FrozenEntries(Entries):

@@ -77,11 +77,16 @@ class Handle:
         for name, value in other._values.items() if other is not self else ():
             column = self._columns[name]
             old = Column.get(column, self)
-            is_near = isinstance(old, float) and old == float(np.float32(column.default or 0))
-            if column.settable and (is_near or old == column.default):
+            if column.settable and column.is_default(old):
                 column.put(self, value)
                 undo.append(partial(column.put, self, old))
         return undo
+
+    def _arguments(self) -> dict[str, Any]:
+        """With which its class would make it again: the fields that are not at their defaults."""
+        columns = {n: f for n, f in self._fields.items() if isinstance(f, Column)}
+        values = {name: getattr(self, name) for name in columns}
+        return {n: v for n, v in values.items() if not columns[n].is_default(v)}
 
     def _stored(self) -> dict[str, Any]:
         """Every value that belongs to the component, as it is stored."""
@@ -176,6 +181,11 @@ class Column(Field[Get, Set]):
             self._set_and_check(handle, table, value)
         else:
             self.put(handle, value)
+
+    def is_default(self, value: Any) -> bool:
+        if isinstance(value, float) and isinstance(self.default, float):
+            return bool(np.float32(value) == np.float32(self.default))
+        return value == self.default
 
     def put(self, handle: Handle, value: Any) -> None:
         if (table := handle._table) is None:

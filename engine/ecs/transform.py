@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from ..errors import InvalidValueError
 from ..kernel.scene_graph import LARGEST_EXTENT, MOVED, NOBODY, REPARENTED, RESCALED
 from ..maths import Quat, Vec3, VectorLike
-from ..maths.domains import DIRECTION, FLAG, ROTATION, VECTOR, Number, Optional, Vector
+from ..maths.domains import DIRECTION, FLAG, ROTATION, TURNS, VECTOR, Number, Optional, Vector
 from .component import built_in
 from .domains import ENTITY
 from .handle import Column, Field, Get, Handle, Set
 from .table import CHANGES, Rows, Table
 
 FARTHEST = 1e9  # m; a float32 is useless long before this, but squares still fit in one
-POSITION = Vector(3, Number(-FARTHEST, FARTHEST))
+POSITION = Vector(3, Number(-FARTHEST, FARTHEST), z=0.0)
 
 ORIGIN, NO_TURN, FULL_SIZE = Vec3(), Quat(), Vec3(1.0, 1.0, 1.0)
 _new: Any = tuple.__new__
@@ -93,7 +93,7 @@ class _Position(_Eased[Vec3, VectorLike]):
         memory[at], memory[at + 1], memory[at + 2] = value
 
 
-class EulerAngles(Field[Vec3, VectorLike]):
+class EulerAngles(Field[Vec3, VectorLike | float]):
     def get(self, handle: Any) -> Vec3:
         return handle.rotation.to_euler_deg()
 
@@ -144,9 +144,9 @@ class Transform(Handle):
 
     position = _Position(POSITION, ORIGIN, MOVED)
     rotation = _Eased[Quat, VectorLike](ROTATION, NO_TURN, MOVED)
-    rotation_deg = EulerAngles(VECTOR)
+    rotation_deg = EulerAngles(TURNS)
     scale = Column[Vec3, VectorLike | float](
-        Vector(3, Number(0, LARGEST_EXTENT), uniform=True), FULL_SIZE, RESCALED
+        Vector(3, Number(0, LARGEST_EXTENT), uniform=True, z=1.0), FULL_SIZE, RESCALED
     )
     parent = _Parent(Optional(ENTITY), None, REPARENTED, structural=True)
 
@@ -165,7 +165,7 @@ class Transform(Handle):
         scale: VectorLike | float = FULL_SIZE,
         parent: int | None = None,
         *,
-        rotation_deg: VectorLike | None = None,
+        rotation_deg: VectorLike | float | None = None,
     ) -> None:
         if rotation_deg is not None and rotation is not NO_TURN:
             raise InvalidValueError("Transform takes rotation or rotation_deg, not both")

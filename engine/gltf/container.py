@@ -12,6 +12,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from ..errors import InvalidValueError, suggest
 
 SUPPORTED_EXTENSIONS = {
+    "KHR_lights_punctual",  # lights are ignored
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",

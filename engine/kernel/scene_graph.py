@@ -5,9 +5,9 @@ from typing import NamedTuple
 from ..maths import Quat, Vec3
 from ..maths.shapes import BOX, CYLINDER, PLANE, SPHERE
 from .jit import inlined, routine
-from .lanes import highest, lowest
+from .lanes import highest, lowest, sqrt
 from .layout import Byte, Struct, Table
-from .vec import ONES, compose, dot, imaginary, largest, sign, turn, unit, unit_quat
+from .vec import AXES, NO_TURN, ONES, compose, dot, imaginary, largest, sign, turn, unit, unit_quat
 
 NOBODY = 0  # row 0 is never given to an entity, so that it can stand for "none"
 
@@ -112,6 +112,20 @@ def next_in_family(links: Links, row: int, root: int) -> int:
     while row != root and links.next_sibling[row] == NOBODY:
         row = links.parent[row]
     return NOBODY if row == root else links.next_sibling[row]
+
+
+@routine
+def flattened(pose: Pose) -> Pose:
+    """The nearest pose in the XY plane. Its x axis keeps its bearing, however it was tilted."""
+    rotation, scale = pose.rotation, pose.scale
+    if rotation.x != 0.0 or rotation.y != 0.0:
+        x, y, _ = turn(rotation, AXES.x)
+        half_way = Vec3(x + sqrt(x * x + y * y), y, 0.0)
+        is_clear = dot(half_way, half_way) > 1e-10
+        rotation = unit_quat(AXES.z * half_way.y, half_way.x) if is_clear else NO_TURN
+        rotation = Quat(0.0, 0.0, 1.0, 0.0) if x < -1e-5 and not is_clear else rotation
+    position = Vec3(pose.position.x, pose.position.y, 0.0)
+    return Pose(position, rotation, Vec3(scale.x, scale.y, max(scale.x, scale.y)))
 
 
 @routine

@@ -15,12 +15,12 @@ from ..errors import InvalidValueError
 from .domains import ROTATION, Domain, Integer, Number, Triples, Vector
 from .polytope import Polytope, polytope_around
 from .quaternion import Quat
-from .shapes import COMPOUND, HULL, MESH, Box, Capsule, Cylinder, Plane, Shape, Sphere
+from .shapes import COMPOUND, HULL, MESH, Box, Capsule, Circle, Cylinder, Plane, Rect, Shape, Sphere
 from .vectors import Vec3
 
 _COORDINATE = Number(-1e6, 1e6)  # m
 _POINTS = Triples(_COORDINATE)
-OFFSET = Vector(3, _COORDINATE)
+OFFSET = Vector(3, _COORDINATE, z=0.0)
 _SLIVER = 1e-6  # a triangle lower than this part of its length has no normal in float32
 
 
@@ -144,6 +144,13 @@ class Parts(Domain[tuple[Part, ...]]):
                 parts.append(Part(shape, position, rotation))
         if not parts:
             raise InvalidValueError("it needs at least one part")
+        if any(part.shape._is_flat for part in parts):
+            for index, (shape, position, rotation) in enumerate(parts):
+                if not shape._is_flat or position.z or rotation.x or rotation.y:
+                    raise InvalidValueError(
+                        f"it has a 2D part, so part {index} must be a Circle or a Rect too, "
+                        "and lie in the XY plane"
+                    )
         return tuple(parts)
 
 
@@ -157,13 +164,17 @@ class Compound(BuiltShape):
     parts: Annotated[Sequence[Any], Parts()]
     kind: ClassVar[int] = COMPOUND
 
+    @property
+    def _is_flat(self) -> bool:
+        return self.parts[0].shape._is_flat
+
     @cached_property
     def _digest(self) -> bytes:
-        digest = blake2b(digest_size=16)
+        digest = blake2b(b"flat" * self._is_flat, digest_size=16)
         for shape, position, rotation in self.parts:
             digest.update(np.array([shape.kind, *shape._dimensions, *position, *rotation]).data)
             digest.update(shape._digest if isinstance(shape, BuiltShape) else b"")
         return digest.digest()
 
 
-SHAPES = (Sphere, Box, Capsule, Cylinder, Plane, ConvexHull, TriangleMesh, Compound)
+SHAPES = (Sphere, Box, Capsule, Cylinder, Plane, ConvexHull, TriangleMesh, Compound, Circle, Rect)

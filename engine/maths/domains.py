@@ -114,25 +114,41 @@ class Vector(Domain[Any]):
     size: int = 3
     each: Number = Number()
     uniform: bool = False  # whether one number may stand for all
+    z: float | None = None  # what two numbers in place of three leave it at, if they will do
 
     @property
     def expected(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
-        count = ("one or " if self.uniform else "") + ("two" if self.size == 2 else "three")
+        counts = ["one"] * self.uniform + ["two"] * (self.size == 2 or self.z is not None)
+        counts += ["three"] * (self.size == 3)
+        count = " or ".join(filter(None, (", ".join(counts[:-1]), counts[-1])))
         return f"{count} finite numbers{self.each.limits}"
 
     def convert(self, value: Any) -> Any:
         if self.uniform and isinstance(value, Real):
             value = (value,) * self.size
+        if self.z is not None and len(value) == 2:
+            return _new(Vec3, (*numbers(value, 2, self.each), self.z))
         return _new(Vec3 if self.size == 3 else Vec2, numbers(value, self.size, self.each))
 
 
-class Direction(Domain[Vec3]):
-    """Three numbers, scaled to length one."""
+class Turns(Vector):
+    """Amounts about x, y and z. One number is about z, as all is in 2D."""
 
-    expected = "three finite numbers that are not all zero"
+    @property
+    def expected(self) -> str:
+        return "three finite numbers, or one for z"
+
+    def convert(self, value: Any) -> Any:
+        return super().convert((0.0, 0.0, value) if isinstance(value, Real) else value)
+
+
+class Direction(Domain[Vec3]):
+    """Two or three numbers, scaled to length one."""
+
+    expected = "two or three finite numbers that are not all zero"
 
     def convert(self, value: Any) -> Vec3:
-        return _new(Vec3, _unit(numbers(value, 3, FINITE)))
+        return _new(Vec3, _unit([*VECTOR.convert(value)]))
 
 
 class Rotation(Domain[Quat]):
@@ -188,6 +204,15 @@ class Range(Domain[tuple[float, float]]):
         return low, high
 
 
+class Region(Domain[tuple[float, ...]]):
+    expected = "x, y, width and height: four numbers, none negative and the last two above 0"
+
+    def convert(self, value: Any) -> tuple[float, ...]:
+        if not all((region := numbers(value, 4, NOT_NEGATIVE))[2:]):
+            raise ValueError
+        return tuple(region)
+
+
 @dataclass(frozen=True)
 class Optional(Domain[Any]):
     """`None`, or a value of another domain."""
@@ -207,7 +232,8 @@ POSITIVE = Number(0, above_low=True)
 NOT_NEGATIVE = Number(0)
 FRACTION = Number(0, 1)
 FLAG = Flag()
-VECTOR: Domain[Vec3] = Vector()
+VECTOR: Domain[Vec3] = Vector(z=0.0)
+TURNS: Domain[Vec3] = Turns()
 DIRECTION = Direction()
 ROTATION = Rotation()
 

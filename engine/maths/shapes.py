@@ -26,6 +26,11 @@ class Shape(Checked):
         """What the kernels need to know besides the kind: half extents, a normal or a scale."""
         raise NotImplementedError
 
+    @property
+    def _is_flat(self) -> bool:
+        """Kernels take a 2D shape for a solid whose section at z = 0 it is."""
+        return False
+
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
@@ -98,3 +103,36 @@ class Plane(Shape):
     def _dimensions(self) -> tuple[float, float, float]:
         x, y, z = self.normal
         return x, y, z
+
+
+@dataclass(frozen=True)
+class Circle(Shape):
+    """A disc in the XY plane. It makes its body planar, and its density is in kg/m²."""
+
+    radius: Annotated[float, _LENGTH] = 0.5
+    kind: ClassVar[int] = SPHERE
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        return self.radius, self.radius, self.radius
+
+    @property
+    def _is_flat(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Rect(Shape):
+    """A rectangle in the XY plane, like a `Circle`. `size` is the full width and height."""
+
+    size: Annotated[VectorLike, Vector(2, _LENGTH, uniform=True)] = (1.0, 1.0)
+    kind: ClassVar[int] = BOX
+
+    @property
+    def _dimensions(self) -> tuple[float, float, float]:
+        x, y = self.size
+        return x / 2, y / 2, max(x, y) / 2  # so thick that the shortest way out is never along z
+
+    @property
+    def _is_flat(self) -> bool:
+        return True

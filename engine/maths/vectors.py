@@ -15,7 +15,7 @@ _new: Any = tuple.__new__  # a third of the cost of calling the class
 
 
 class Vec3(NamedTuple):
-    """A point or direction in 3D. Any three numbers may stand in for the other operand.
+    """A point or direction in 3D. Any three numbers will do as the other operand, or two in 2D.
 
     >>> Vec3(1, 2, 2) * 2 + (0, 0, 1)
     Vec3(x=2, y=4, z=5)
@@ -28,14 +28,20 @@ class Vec3(NamedTuple):
     z: float = 0.0
 
     def __add__(self, other: VectorLike) -> Vec3:
-        x, y, z = other
+        try:
+            x, y, z = other
+        except ValueError:
+            (x, y), z = other, 0.0
         return _new(Vec3, (self[0] + x, self[1] + y, self[2] + z))
 
     def __radd__(self, other: VectorLike) -> Vec3:
         return self + other
 
     def __sub__(self, other: VectorLike) -> Vec3:
-        x, y, z = other
+        try:
+            x, y, z = other
+        except ValueError:
+            (x, y), z = other, 0.0
         return _new(Vec3, (self[0] - x, self[1] - y, self[2] - z))
 
     def __rsub__(self, other: VectorLike) -> Vec3:

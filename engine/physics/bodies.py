@@ -18,7 +18,7 @@ def place_body(world: World, body: Body, position: Vec3, rotation: Quat) -> None
     body.position, body.rotation = position, rotation
     body.origin = position - rotate(axes, body.centre)
     body.inverse_inertia = body.own_inverse_inertia
-    if body.tumbles:
+    if body.tumbles or (body.is_planar and (rotation.x != 0.0 or rotation.y != 0.0)):
         body.inverse_inertia = projected(body.own_inverse_inertia, transposed(axes))
     row = body.first_collider
     while row != NOBODY:

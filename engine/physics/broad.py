@@ -26,6 +26,7 @@ from .contacts import NO_EDGE, add_contact, remove_contact
 from .filters import may_meet
 from .index import update_trees
 from .joints.links import wake_the_joined
+from .planar import IN_PLANE
 from .rotation import turn_of
 from .state import DONE, DYNAMIC, OUT_OF_ROOM, Collider, World
 
@@ -57,6 +58,8 @@ def _predict(world: World, row: int) -> None:
         _aim(world, row)
     linear = columns.velocity[row] + columns.push[row] * body.inverse_mass
     angular = columns.angular_velocity[row] + apply(body.inverse_inertia, columns.twist[row])
+    if body.is_planar:
+        linear, angular = linear * IN_PLANE, angular * AXES.z
     horizon = world.dt + world.dt / world.substeps  # the solver's last pass looks a sub-step ahead
     travel = within_limit(linear, world.max_speed) * horizon
     spin = within_limit(angular, world.max_angular_speed) * horizon

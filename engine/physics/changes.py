@@ -8,13 +8,14 @@ from ..kernel.scene_graph import (
     PRESENT,
     REPLACED,
     Pose,
+    flattened,
     next_in_family,
     pose_under,
     scaled_dimensions,
 )
-from ..kernel.vec import NO_TURN, ZERO, turn
+from ..kernel.vec import NO_TURN, ZERO, length, turn
 from ..maths import Vec3
-from ..maths.shapes import CAPSULE, NO_SHAPE, PLANE
+from ..maths.shapes import BOX, CAPSULE, NO_SHAPE, PLANE
 from . import tree
 from .bodies import owner_of, place_body
 from .columns import DISTURBED, REWEIGHED, capsule_of
@@ -29,7 +30,8 @@ from .contacts import (
 )
 from .geometry.solid import size_of
 from .joints.links import update_joint
-from .mass import weigh
+from .mass import pose_of_body, weigh
+from .planar import IN_PLANE
 from .state import DYNAMIC, KINEMATIC, STATIC, Collider, World
 
 ANY_JOINTS, ANY_TRIGGERS, ANY_CHARACTERS = 1, 2, 4
@@ -134,10 +136,13 @@ def _update_collider(world: World, row: int) -> None:
 
     collider.kind, collider.body, collider.entity = kind, owner, world.entities[row]
     collider.layer, collider.mask = columns.collision_layer[row], columns.collision_mask[row]
+    collider.is_flat = columns.shape_is_flat[row] and not bare_character
     _shape(world, row, pose_under(world.graph, row, NOBODY))
     if bare_character:
         _shape_character(world, row)
     collider.size = size_of(kind, collider.dimensions, columns.shape_form[row])
+    if collider.is_flat and kind == BOX:
+        collider.size = length(collider.dimensions * IN_PLANE)
     collider.swing = collider.size - rounding(collider)
     world.planes[row], world.triggers[row] = kind == PLANE, columns.is_trigger[row]
     _reweigh_later(world, owner)
@@ -148,11 +153,13 @@ def _update_collider(world: World, row: int) -> None:
 def _shape(world: World, row: int, pose: Pose) -> None:
     collider: Collider = world.colliders[row]
     dimensions = world.collider_columns.shape_dimensions[row]
+    pose = flattened(pose) if collider.is_flat else pose
     collider.dimensions = scaled_dimensions(collider.kind, dimensions, pose.scale)
     collider.position, collider.rotation = pose.position, pose.rotation
     collider.own_position, collider.own_rotation = ZERO, NO_TURN
     if collider.body not in (NOBODY, row):
         own = pose_under(world.graph, row, collider.body)
+        own = flattened(own) if collider.is_flat else own
         collider.own_position = own.position * pose_under(world.graph, collider.body, NOBODY).scale
         collider.own_rotation = own.rotation
 
@@ -188,10 +195,10 @@ def _reweigh_later(world: World, body: int) -> None:
 @inlined
 def _settle_body(world: World, row: int) -> None:
     body, pending = world.bodies[row], world.pending[row]
-    if pending & _TO_WEIGH:
+    if pending & _TO_WEIGH or (pending & _POSED and body.is_planar):
         weigh(world, row)
     if pending & (_TO_WEIGH | _POSED):
-        pose = pose_under(world.graph, row, NOBODY)
+        pose = pose_of_body(world, row)
         place_body(world, body, pose.position + turn(pose.rotation, body.centre), pose.rotation)
     if pending & (_TO_WEIGH | _POSED) or world.body_columns.changes[row] & DISTURBED:
         wake(world, row)

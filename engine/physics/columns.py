@@ -20,6 +20,8 @@ class BodyColumns(Struct):
     linear_damping: Table[float]
     angular_damping: Table[float]
     lock_rotation: Table[bool]
+    planar: Table[bool]
+    is_flat: Table[bool]  # physics fills this in
     ccd: Table[bool]
     can_sleep: Table[bool]
     sleeping: Table[bool]
@@ -44,6 +46,7 @@ class ColliderColumns(Struct):
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
     shape_form: Table[FormPointer]
+    shape_is_flat: Table[bool]
     density: Table[float]
     friction: Table[float]
     restitution: Table[float]

@@ -9,6 +9,7 @@ from .bodies import place_body, within_limit
 from .collisions import report_collisions
 from .islands import put_islands_to_sleep, stop
 from .joints.state import NO_LINK
+from .planar import confine
 from .rotation import tumble, turned
 from .state import DYNAMIC, KINEMATIC, STATIC, World
 
@@ -42,6 +43,8 @@ def finish_step(world: World, detail: int) -> int:
 def complete_motion(world: World, row: int) -> None:
     """Add what the solver leaves out, so that the path that is swept ends where the body will."""
     body, motion = world.bodies[row], world.motions[row]
+    if body.is_planar:
+        confine(motion)
     motion.shift = within_limit(motion.shift, 2.0 * world.max_speed * world.dt)
     motion.turn = within_limit(motion.turn, 2.0 * world.max_angular_speed * world.dt)
     motion.angular = spin = within_limit(motion.angular, world.max_angular_speed)
@@ -73,6 +76,10 @@ def _advance(world: World, row: int) -> int:
     transforms.previous_rotation[row] = transforms.rotation[row]
     transforms.position_eases[row] = transforms.rotation_eases[row] = True
     transforms.position[row], transforms.rotation[row] = body.origin, rotation
+    if body.is_planar:  # the z of a flat body only orders its drawing
+        transforms.position[row] = Vec3(
+            body.origin.x, body.origin.y, transforms.previous_position[row].z
+        )
     links = world.graph.links
     if body.kind == DYNAMIC and links.first_child[row] == NOBODY:
         return 0

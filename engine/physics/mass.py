@@ -4,7 +4,7 @@ from math import pi
 
 from ..kernel.jit import inlined, routine
 from ..kernel.lanes import highest
-from ..kernel.scene_graph import NOBODY, next_in_family
+from ..kernel.scene_graph import NOBODY, Pose, flattened, next_in_family, pose_under
 from ..kernel.vec import (
     ONES,
     ZERO,
@@ -26,6 +26,7 @@ from ..maths import Vec3
 from ..maths.shapes import BOX, MESH, NO_SHAPE, PLANE, POLYTOPE
 from .geometry.pieces import piece_count, pose_piece
 from .geometry.solid import ENDLESS, Solid, inner_radius, pose
+from .planar import restrain
 from .state import DYNAMIC, Body, World
 
 LIGHTEST, HEAVIEST = 1e-9, 1e15  # kg; mass, inertia and their inverses all stay within float32
@@ -58,19 +59,30 @@ def weigh(world: World, row: int) -> None:
 
     turns = body.kind == DYNAMIC and not columns.lock_rotation[row]
     body.inverse_mass = 1.0 / columns.mass[row] if body.kind == DYNAMIC else 0.0
+    body.inverse_masses = ONES * body.inverse_mass
     body.own_inertia = Sym3(highest(diagonal, ONES * (largest(diagonal) * _THINNEST)), products)
     body.own_inverse_inertia = inverted(body.own_inertia) if turns else ZERO_TENSOR
     body.tumbles = turns and not (same(diagonal, ONES * diagonal.x) and same(products, ZERO))
+    body.is_planar = columns.planar[row] or columns.is_flat[row]
+    if body.is_planar:
+        restrain(body, pose_of_body(world, row).rotation, turns)
+
+
+@routine
+def pose_of_body(world: World, row: int) -> Pose:
+    pose = pose_under(world.graph, row, NOBODY)
+    return flattened(pose) if world.body_columns.is_flat[row] else pose
 
 
 @inlined
 def _gather_colliders(world: World, row: int) -> None:
     body, member = world.bodies[row], row
-    body.first_collider = NOBODY
+    body.first_collider, world.body_columns.is_flat[row] = NOBODY, False
     while member != NOBODY:
         collider = world.colliders[member]
         if collider.kind != NO_SHAPE and collider.body == row:
             collider.next_collider, body.first_collider = body.first_collider, member
+            world.body_columns.is_flat[row] |= collider.is_flat and not body.is_character
         member = next_in_family(world.graph.links, member, row)
 
 
@@ -90,7 +102,7 @@ def _sum_pieces(world: World, body: Body, centre: Vec3, per: float) -> tuple[flo
         weightless = collider.kind in (PLANE, MESH) or world.triggers[member]
         for index in range(0 if weightless else piece_count(whole)):
             pose_piece(whole, index, piece)
-            volume, own = _distribution(piece)
+            volume, own = _flat_distribution(piece) if collider.is_flat else _distribution(piece)
             mass, arm = clamp(volume * columns.density[member], LIGHTEST, HEAVIEST), piece.position
             products = Vec3(arm.y * arm.z, arm.z * arm.x, arm.x * arm.y)
             parallel_axis = Sym3(ONES * dot(arm, arm) - arm * arm, -products)
@@ -102,6 +114,14 @@ def _sum_pieces(world: World, body: Body, centre: Vec3, per: float) -> tuple[flo
             body.thinnest = min(body.thinnest, inner_radius(piece))
         member = collider.next_collider
     return total, moment, inertia
+
+
+@inlined
+def _flat_distribution(piece: Solid) -> tuple[float, Sym3]:
+    """Its area, and the inertia of a thin plate."""
+    x, y, _ = piece.half
+    area, spread = (4.0 * x * y, 1.0 / 3.0) if piece.kind == BOX else (pi * x * x, 0.25)
+    return area, Sym3(Vec3(y * y, x * x, x * x + y * y) * spread, ZERO)
 
 
 @inlined

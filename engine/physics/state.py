@@ -32,6 +32,7 @@ class Body(Struct):
     inverse_inertia: Sym3  # in world axes; zero unless the body is dynamic and free to turn
     inverse_mass: float  # zero unless it is dynamic
     kind: int
+    inverse_masses: Vec3  # along each axis, as contacts feel them
     colours: Long  # a bit for each colour that its contacts, or its joints, have taken
     origin: Vec3  # the entity's position
     centre: Vec3  # of mass, in the body's own frame
@@ -44,6 +45,7 @@ class Body(Struct):
     thinnest: float  # the least radius of a sphere that fits in one of its pieces
     outrigger: float  # from the centre of mass to the centre of its farthest piece
     is_character: bool
+    is_planar: bool
     first_collider: int
     rest_time: float  # s for which it has been slow enough to sleep
     rest_speed: float  # its speed when that began
@@ -66,6 +68,7 @@ class Drive(Struct):  # what changes an awake body's velocity in each sub-step
     own_spin: Vec3  # of a tumbling body after the step, in its own axes
     linear_decay: float  # the part that damping leaves
     angular_decay: float
+    is_planar: bool
 
 
 class Collider(Struct):
@@ -82,6 +85,7 @@ class Collider(Struct):
     upper: Vec3
     own_position: Vec3  # in its body's frame
     own_rotation: Quat
+    is_flat: bool
     layer: Bits
     mask: Bits
     next_collider: int  # of the same body

@@ -8,11 +8,11 @@ from ..ecs.store import Store
 from ..kernel.block import Block
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.layout import Struct, Table
-from ..kernel.scene_graph import NOBODY, Pose, drawn_pose
+from ..kernel.scene_graph import NOBODY, Pose, drawn_pose, flattened
 from ..kernel.vec import AXES, NO_TURN, ONES, cross, turn, unit_quat
 from ..maths import Vec3
 from ..maths.color import Color
-from ..maths.shapes import NO_SHAPE, PLANE
+from ..maths.shapes import BOX, NO_SHAPE, PLANE
 from ..physics.geometry.solid import has_form
 from ..physics.simulation import Simulation
 from ..physics.state import KINEMATIC, STATIC, World
@@ -27,6 +27,9 @@ KINEMATIC_INK = Color(0.0, 0.95, 0.95, 1.0)
 TRIGGER_INK = Color(1.0, 0.85, 0.0, 1.0)
 CONTACT_INK = Color(1.0, 0.1, 0.1, 1.0)
 JOINT_INK = Color(1.0, 0.1, 1.0, 1.0)
+BOUNDS_INK = Color(1.0, 1.0, 1.0, 0.25)
+VELOCITY_INK = Color(1.0, 0.6, 0.1, 1.0)
+_AHEAD = 0.1  # s of travel that a velocity's line shows
 _GRID_OPACITY = 0.3
 _MARKER = 0.05  # m from the centre of a star to its tips
 _NORMAL = 0.2  # m
@@ -37,14 +40,20 @@ class Sketch(Struct):
     count: int  # of those that there are, even if they do not all fit
     spare: Instance
     alpha: float
+    bounds: bool
+    velocities: bool
+    islands: bool
+    island_of: Table[int]  # the first row of each sleeping body's
 
 
 @kernel
 def sketch_world(world: World, sketch: Sketch) -> None:
     sketch.count = 0
+    _number_islands(world, sketch)
     for row in range(world.graph.row_count):
         if world.colliders[row].kind != NO_SHAPE:
             _collider(world, sketch, row)
+            _extras(world, sketch, row)
         if world.holding[row]:
             _joint(world, sketch, row)
     for index in range(world.counts.contacts):
@@ -72,7 +81,9 @@ def _pose(world: World, sketch: Sketch, row: int) -> Pose:
 def _collider(world: World, sketch: Sketch, row: int) -> None:
     collider, pose = world.colliders[row], _pose(world, sketch, row)
     kind = world.bodies[collider.body].kind
-    ink = AWAKE_INK if world.awake[collider.body] else ASLEEP_INK
+    pose = flattened(pose) if collider.is_flat else pose
+    asleep = _island_ink(sketch.island_of[collider.body]) if sketch.islands else ASLEEP_INK
+    ink = AWAKE_INK if world.awake[collider.body] else asleep
     ink = STATIC_INK if kind == STATIC else KINEMATIC_INK if kind == KINEMATIC else ink
     look = collider.kind * DETAILS
     if has_form(collider.kind):
@@ -90,6 +101,37 @@ def _collider(world: World, sketch: Sketch, row: int) -> None:
             unit_quat(cross(AXES.y, normal), 1.0 + normal.y),
             ONES,
         )
+
+
+@inlined
+def _extras(world: World, sketch: Sketch, row: int) -> None:
+    collider = world.colliders[row]
+    if sketch.bounds and collider.kind != PLANE:
+        half = (collider.upper - collider.lower) * 0.5
+        _add(sketch, BOX * DETAILS, collider.lower + half, half, BOUNDS_INK)
+    if (
+        sketch.velocities
+        and world.awake[collider.body]
+        and world.bodies[collider.body].first_collider == row
+    ):
+        way = world.body_columns.velocity[collider.body] * _AHEAD
+        _add(sketch, SEGMENT, _pose(world, sketch, collider.body).position, way, VELOCITY_INK)
+
+
+@inlined
+def _number_islands(world: World, sketch: Sketch) -> None:
+    for row in range(world.graph.row_count):
+        sketch.island_of[row] = NOBODY
+    for row in range(world.graph.row_count):
+        member = row
+        while world.body_columns.sleeping[member] and sketch.island_of[member] == NOBODY and member:
+            sketch.island_of[member], member = row, world.bodies[member].island
+
+
+@inlined
+def _island_ink(island: int) -> Color:
+    """Shades of blue and violet, which no other state has."""
+    return Color(0.15 * (island * 3 % 7), 0.25 + 0.15 * (island * 2 % 5), 1.0, 1.0)
 
 
 @inlined
@@ -134,12 +176,14 @@ class DebugLines:
         self._time, self._simulation, self._block = store.time, simulation, Block(Sketch)
         self._block.reserve("instances", 1)
 
-    def draws(self) -> Iterator[Draw]:
+    def draws(self, bounds: bool, velocities: bool, islands: bool) -> Iterator[Draw]:
         """Colliders first, then the marks that go on top of them."""
         if not self._simulation.absorb():
             return
         block = self._block
-        block["alpha"] = self._time.alpha
+        block["alpha"], block["bounds"] = self._time.alpha, bounds
+        block["velocities"], block["islands"] = velocities, islands
+        block.reserve("island_of", self._simulation.memory.rows)
         sketch_world(self._simulation.memory.address, block.address)
         if block["count"] > len(block.tables["instances"]):
             block.reserve("instances", 2 * int(block["count"]))

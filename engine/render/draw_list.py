@@ -26,8 +26,9 @@ from .instances import (
     gather_instances,
 )
 from .model_instances import Models, gather_models
+from .quads import gather_quads
 
-KERNELS = (gather_instances, gather_models, classify_instances)
+KERNELS = (gather_instances, gather_models, classify_instances, gather_quads)
 PALETTE_WIDTH = 1024  # joints in a row of the texture that holds their matrices
 
 

@@ -36,6 +36,11 @@ class View:
         """Rows of right, up and back: the matrix from world axes to its own."""
         return np.array([self.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
 
+    @property
+    def is_side_view(self) -> bool:
+        """Whether it looks straight at the XY plane, without perspective."""
+        return self.ortho_height is not None and abs((self.rotation * (0, 0, 1)).z) > 0.99999
+
     def to_clip(self) -> NDArray[np.float64]:
         """From the world, with its origin moved to the eye."""
         (width, height), matrix = self.half_extents, np.zeros((4, 4))

@@ -32,9 +32,14 @@ class Look:
     """Triangles or lines, and room for the instances of them."""
 
     def __init__(
-        self, context: moderngl.Context, vertices: Any, indices: Any, layout: dict[str, str]
+        self,
+        context: moderngl.Context,
+        vertices: Any,
+        indices: Any,
+        layout: dict[str, str],
+        instance_layout: dict[str, str] = LAYOUT,
     ) -> None:
-        self._context, self._layout = context, layout
+        self._context, self._layout, self._instance_layout = context, layout, instance_layout
         self._vertices, self._indices = context.buffer(vertices), context.buffer(indices)
         self._instances = context.buffer(reserve=1)
         self._arrays: dict[int, moderngl.VertexArray] = {}  # by program
@@ -43,7 +48,7 @@ class Look:
         if program.glo not in self._arrays:
             content = [
                 (self._vertices, *_attributes(program, self._layout)),
-                (self._instances, *_attributes(program, LAYOUT, "/i")),
+                (self._instances, *_attributes(program, self._instance_layout, "/i")),
             ]
             self._arrays[program.glo] = self._context.vertex_array(program, content, self._indices)
         self._instances.orphan(draw.instances.nbytes)  # or the write would wait for the last draw
@@ -88,8 +93,11 @@ class Gpu:
             vertices, indices = (outline if lines else geometry)(draw.look)
             self._looks[look] = Look(self.context, vertices, indices, _VERTEX_LAYOUT)
         if draw.texture:
-            self._textures[draw.texture].use(0)
+            self.use_texture(draw.texture)
         self._looks[look].draw(program, draw, moderngl.LINES if lines else moderngl.TRIANGLES)
+
+    def use_texture(self, number: int) -> None:
+        self._textures[number].use(0)
 
     def _release_dead_forms(self) -> None:
         """Or a game that keeps making new hulls would fill the graphics card."""

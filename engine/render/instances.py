@@ -38,6 +38,7 @@ class MeshColumns(Struct):
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
     shape_form: Table[FormPointer]
+    shape_is_flat: Table[bool]
     color: Table[Color]
     emissive: Table[Color]
     texture_id: Table[Long]
@@ -48,6 +49,7 @@ class ShapeColumns(Struct):
     shape_kind: Table[Long]
     shape_dimensions: Table[Vec3]
     shape_form: Table[FormPointer]
+    shape_is_flat: Table[bool]
 
 
 class Instance(Struct):  # the shaders read it as `LAYOUT`
@@ -105,6 +107,8 @@ def gather_instances(drawing: Drawing, alpha: float) -> None:
     for row in range(drawing.graph.row_count):
         if meshes.status[row] != PRESENT or not meshes.visible[row]:
             continue
+        if is_flat(meshes, drawing.colliders, row):
+            continue
         instance = drawing.instances[count]
         if drawing.joints.status[row] != PRESENT or drawing.colliders.shape_kind[row] != NO_SHAPE:
             _shape(drawing, row, drawn_pose(drawing.graph, row, alpha), instance)
@@ -121,6 +125,12 @@ def gather_instances(drawing: Drawing, alpha: float) -> None:
             upper = highest(upper, instance.position + ONES * instance.radius)
         count += 1
     drawing.count, drawing.lower, drawing.upper = count, lower, upper
+
+
+@inlined
+def is_flat(meshes: MeshColumns, colliders: ShapeColumns, row: int) -> bool:
+    is_own = meshes.shape_kind[row] != NO_SHAPE
+    return meshes.shape_is_flat[row] if is_own else colliders.shape_is_flat[row]
 
 
 @inlined
@@ -159,8 +169,8 @@ def _shape(drawing: Drawing, row: int, pose: Pose, instance: Instance) -> None:
 def _stretch_cord(drawing: Drawing, row: int, alpha: float, instance: Instance) -> None:
     """From one anchor of a joint to the other, as thick as the mesh's shape is along x."""
     joints, meshes = drawing.joints, drawing.meshes
-    start = _drawn_point(drawing.graph, joints.row_a[row], joints.anchor_a[row], alpha)
-    span = _drawn_point(drawing.graph, joints.row_b[row], joints.anchor_b[row], alpha) - start
+    start = drawn_point(drawing.graph, joints.row_a[row], joints.anchor_a[row], alpha)
+    span = drawn_point(drawing.graph, joints.row_b[row], joints.anchor_b[row], alpha) - start
     way = unit(span) * sign(span.y)
     radius = meshes.shape_dimensions[row].x if meshes.shape_kind[row] >= BOX else _CORD_RADIUS
     instance.position, instance.rotation = (
@@ -172,7 +182,7 @@ def _stretch_cord(drawing: Drawing, row: int, alpha: float, instance: Instance) 
 
 
 @routine
-def _drawn_point(graph: SceneGraph, row: int, own: Vec3, alpha: float) -> Vec3:
+def drawn_point(graph: SceneGraph, row: int, own: Vec3, alpha: float) -> Vec3:
     pose = drawn_pose(graph, row, alpha)
     return pose.position + turn(pose.rotation, own * pose.scale)
 

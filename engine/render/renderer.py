@@ -1,6 +1,6 @@
 """Draws a frame: shadow maps, opaque meshes, the sky, then see-through meshes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import moderngl
@@ -15,7 +15,9 @@ from .frame import Lighting, View
 from .geometry import faceting
 from .gpu import Gpu, set_uniforms
 from .model_gpu import ModelGpu
+from .quad_gpu import QuadGpu
 from .settings import RenderSettings
+from .text import Line
 
 MOST_LAMPS = 16  # in one frame; those that reach nearest to the eye are used
 _GAMMA = 2.2  # as in common.glsl
@@ -30,11 +32,16 @@ _BACKDROP_SPREAD = 0.5  # how much of the sky's gradient a view without perspect
 class Renderer:
     def __init__(self, gpu: Gpu, settings: RenderSettings) -> None:
         self._gpu, self._settings = gpu, settings
-        self._models = ModelGpu(gpu)
+        self._models, self._quads = ModelGpu(gpu), QuadGpu(gpu)
         self._shadow_maps: moderngl.Framebuffer | None = None
 
     def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
         gpu, context = self._gpu, self._gpu.context
+        if view.is_side_view and not meshes.bounds():  # a 2D game needs none of what follows
+            canvas.target.use()
+            context.enable_only(moderngl.NOTHING)
+            self._draw_backdrop(canvas, view, lighting)
+            return
         gpu.load_textures(meshes.instances["texture"])
         meshes.set_textures(gpu.has_alpha)
         self._models.set_palette(meshes.palette)
@@ -75,6 +82,25 @@ class Renderer:
             self._gpu.draw(program, draw, lines=True)
         canvas.target.depth_mask = True
         context.enable_only(moderngl.NOTHING)
+
+    def draw_quads(
+        self, canvas: Canvas, quads: Any, view: View, lines: Mapping[int, Line], in_world: bool
+    ) -> None:
+        """In the world, solids may hide them."""
+        context = self._gpu.context
+        context.enable_only(moderngl.BLEND | (moderngl.DEPTH_TEST if in_world else 0))
+        context.depth_func = "<="
+        canvas.target.use()
+        canvas.target.depth_mask = False
+        self._quads.draw(quads, view, lines)
+        canvas.target.depth_mask = True
+        context.enable_only(moderngl.NOTHING)
+
+    def _draw_backdrop(self, canvas: Canvas, view: View, lighting: Lighting) -> None:
+        if lighting.zenith == lighting.horizon == lighting.ground:
+            canvas.target.clear(*lighting.zenith[:3])
+        else:
+            self._draw_sky(view, lighting)
 
     def _smooth(self, draft: moderngl.Framebuffer, target: moderngl.Framebuffer) -> None:
         program, (image,) = self._gpu.program("smooth"), draft.color_attachments

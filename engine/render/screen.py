@@ -5,18 +5,21 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..display import Display, WindowRequest
 from ..input import Input
+from ..maths import Quat, Vec3
 from .draw_list import Draw, DrawList
 from .frame import Lighting, View
 from .settings import RenderSettings
+from .text import Line
 
 if TYPE_CHECKING:
     from .window import Window
@@ -47,6 +50,15 @@ class Screen(Display):
         return self._request.size if self._made is None else self._made.size
 
     @property
+    def scale(self) -> float:
+        return 1.0 if self._made is None else self._made.scale
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._request = replace(self._request, size=size)
+        if self._made is not None:
+            self._made.resize(self._request)
+
+    @property
     def is_open(self) -> bool:
         return self._made is not None and self._made.shown
 
@@ -69,6 +81,17 @@ class Screen(Display):
 
     def draw_lines(self, draw: Draw, view: View, hidden: float) -> None:
         self._window.renderer.draw_lines(self._window.canvas, draw, view, hidden)
+
+    def draw_quads(self, quads: NDArray[Any], view: View) -> None:
+        if len(quads):
+            self._window.renderer.draw_quads(self._window.canvas, quads, view, {}, True)
+
+    def draw_overlay(self, quads: NDArray[Any], lines: Mapping[int, Line]) -> None:
+        """They are in pixels from the bottom left."""
+        if len(quads):
+            width, height = self.size
+            view = View(Vec3(width / 2, height / 2, 0), Quat(), self.size, ortho_height=height)
+            self._window.renderer.draw_quads(self._window.canvas, quads, view, lines, False)
 
     def present(self) -> None:
         self._window.present()

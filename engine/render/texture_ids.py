@@ -1,6 +1,10 @@
 """A number for each image file, so that a kernel can group meshes by texture."""
 
+from functools import cache
 from pathlib import Path
+from typing import Any
+
+from ..errors import InvalidValueError
 
 NO_TEXTURE = 0
 
@@ -14,3 +18,23 @@ def texture_id(path: Path | None) -> int:
         _ids[path] = len(texture_paths)
         texture_paths.append(path)
     return _ids[path]
+
+
+@cache
+def image_size(path: Path) -> tuple[int, int]:
+    from PIL import Image, ImageOps
+
+    with Image.open(path) as image:
+        return ImageOps.exif_transpose(image).size
+
+
+def region_within(path: Path | None, region: Any, label: str) -> Any:
+    """The region, unless it reaches beyond the image."""
+    if path is not None and region is not None:
+        (x, y, width, height), (most_x, most_y) = region, image_size(path)
+        if x + width > most_x + 1e-3 or y + height > most_y + 1e-3:
+            raise InvalidValueError(
+                f"{label} ({x:g}, {y:g}, {width:g}, {height:g}) reaches beyond {path.name}, "
+                f"which has {most_x} by {most_y} pixels"
+            )
+    return region

@@ -37,6 +37,7 @@ class Window:
         if "pyglet.window" not in sys.modules:
             pyglet.options.headless = not has_display  # EGL needs no display
             pyglet.options.shadow_window = pyglet.options.debug_gl = False
+            pyglet.options.dpi_scaling = "scaled"  # so a window looks as large on a HiDPI screen
         try:
             self._window: Any = pyglet.window.Window(
                 *request.size,
@@ -61,6 +62,15 @@ class Window:
         """In real pixels, of which a HiDPI screen has more than the window asked for."""
         width, height = self._window.get_framebuffer_size() if self.shown else self._request.size
         return max(width, 1), max(height, 1)
+
+    @property
+    def scale(self) -> float:
+        return float(self._window.scale) if self.shown else 1.0
+
+    def resize(self, request: WindowRequest) -> None:
+        self._request = request
+        if not pyglet.options.headless:
+            self._window.set_size(*request.size)
 
     @property
     def canvas(self) -> Canvas:

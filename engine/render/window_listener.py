@@ -57,6 +57,7 @@ class WindowListener:
             self._input.press(self._buttons[button])
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y, 0, 0)
         if button in self._buttons:
             self._input.release(self._buttons[button])
 

@@ -7,6 +7,7 @@ from ..ecs.domains import Variant
 from ..errors import InvalidValueError
 from ..maths import Quat, Vec3
 from ..maths.built_shapes import OFFSET, SHAPES
+from ..maths.domains import TURNS, Optional
 from ..maths.shapes import Shape
 
 
@@ -17,7 +18,7 @@ class CompoundPart:
     shape: Annotated[Shape, Variant(*SHAPES)]
     position: Annotated[Vec3, OFFSET] = Vec3()
     rotation: Quat | None = None
-    rotation_deg: Vec3 | None = None
+    rotation_deg: Annotated[Vec3 | None, Optional(TURNS)] = None
 
     def __post_init__(self) -> None:
         if self.rotation is not None and self.rotation_deg is not None:

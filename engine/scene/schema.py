@@ -10,6 +10,7 @@ from ..maths.domains import (
     FINITE,
     FRACTION,
     LARGEST,
+    NOT_NEGATIVE,
     Direction,
     Domain,
     Flag,
@@ -17,8 +18,10 @@ from ..maths.domains import (
     Number,
     Optional,
     Range,
+    Region,
     Rotation,
     Triples,
+    Turns,
     Vector,
 )
 from .compound_part import CompoundPart
@@ -109,12 +112,15 @@ def _of(domain: Domain, definitions: Schema) -> Schema:
         case Flag():
             return {"type": "boolean"}
         case Vector():
-            full = _numbers(domain.each, domain.size, domain.size)
-            return {"anyOf": [full, _number(domain.each)]} if domain.uniform else full
+            full = _numbers(domain.each, domain.size if domain.z is None else 2, domain.size)
+            takes_one = domain.uniform or isinstance(domain, Turns)
+            return {"anyOf": [full, _number(domain.each)]} if takes_one else full
         case Direction():
-            return _numbers(FINITE, 3, 3)
+            return _numbers(FINITE, 2, 3)
         case Rotation():
             return _numbers(FINITE, 4, 4)
+        case Region():
+            return _numbers(NOT_NEGATIVE, 4, 4)
         case Range():
             return _numbers(domain.each, 2, 2)
         case Triples():

@@ -25,6 +25,10 @@ class Stage:
         self._store = store
         self._prefabs: dict[str, Template] = {}
         self.setters: dict[str, Callable[[Any], None]] = {}  # installers add one for a setting
+        self.getters: dict[str, Callable[[], Any]] = {}
+
+    def settings(self) -> dict[str, Any]:
+        return {name: get() for name, get in self.getters.items()}
 
     def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
         if not isinstance(path, str | os.PathLike):
@@ -60,6 +64,16 @@ class Stage:
         cast.add(template.under(posed), name)
         self._bring_on(cast, faults)
         return cast.members[0].entity
+
+    def rename(self, entity: int, name: str) -> None:
+        store = self._store
+        if entity not in store.world.entities:
+            raise UnknownNameError(f"There is no entity {entity}.")
+        if _LivingNames(store).get(name, entity) != entity:
+            raise InvalidValueError(f'There is an entity named "{name}" already.')
+        if store.names.get(old := store.name_of.get(entity, name)) == entity:
+            del store.names[old]
+        store.set_name(entity, name)
 
     def _new_cast(self, faults: Faults) -> Cast:
         return Cast(self._store.world.next_id, _LivingNames(self._store), faults)

@@ -15,7 +15,8 @@ _FALLBACK_FOV_DEG = 45.0
 _FALLBACK_PITCH_DEG = 18.0  # less than half of that, so that the horizon shows
 _BACKDROP = 10.0  # a mesh this many times the usual size is a floor or wall, and need not fit in
 _STRAY = 6.0  # nor need one that is this many times farther from the middle than nine in ten
-_ELBOW_ROOM = 1.1
+_ELBOW_ROOM, _SIDE_ROOM = 1.1, 1.4
+_SIDE_DISTANCE = 10.0  # m
 
 
 def orbit_pose(orbit: OrbitCamera) -> tuple[Vec3, Quat]:
@@ -30,18 +31,35 @@ class Viewpoint:
         self._world = store.world
         self._fallback = OrbitCamera(pitch_deg=_FALLBACK_PITCH_DEG)
         self._framed = 0  # how many meshes there were when the fallback was aimed
+        self._side_view: tuple[Any, Any] | None = None  # the corners of a scene that is all 2D
 
     def orbit(self) -> OrbitCamera | None:
         """The orbit that the mouse steers."""
         components = self._active()
         return self._fallback if components is None else components.get(OrbitCamera)
 
-    def view(self, size: tuple[int, int], instances: NDArray[Any] | None = None) -> View:
-        if (components := self._active()) is None:
-            # It holds still while a game goes on, and looks again at what is a new scene.
-            if instances is not None and not self._framed / 2 < len(instances) < self._framed * 2:
+    def look_over(
+        self, size: tuple[int, int], instances: NDArray[Any], quads: NDArray[Any]
+    ) -> None:
+        """The fallback holds still while a game goes on, and looks again at what is a new scene."""
+        count = len(instances) + len(quads)
+        if self._active() is None and not self._framed / 2 < count < self._framed * 2:
+            self._framed, self._side_view = count, None
+            if len(quads) and (instances["kind"] == PLANE).all():
+                centres = quads["position"][:, :2]
+                radii = np.hypot(quads["half_width"], quads["half_height"])[:, None]
+                self._side_view = (centres - radii).min(axis=0), (centres + radii).max(axis=0)
+            else:
                 self._frame(size, instances)
-            return View(*orbit_pose(self._fallback), size, _FALLBACK_FOV_DEG)
+
+    def view(self, size: tuple[int, int]) -> View:
+        if (components := self._active()) is None:
+            if self._side_view is None:
+                return View(*orbit_pose(self._fallback), size, _FALLBACK_FOV_DEG)
+            lower, upper = (Vec3(*corner.tolist()) for corner in self._side_view)
+            height = max(upper.y - lower.y, (upper.x - lower.x) * size[1] / size[0], 1e-3)
+            eye = lower.lerp(upper, 0.5) + (0, 0, _SIDE_DISTANCE)
+            return View(eye, Quat(), size, ortho_height=height * _SIDE_ROOM)
         camera, transform = components[Camera], components.get(Transform) or Transform()
         if OrbitCamera in components and transform.parent is None:  # right before any frame, too
             pose = orbit_pose(components[OrbitCamera])
@@ -54,7 +72,6 @@ class Viewpoint:
         return next((each for each in reversed(cameras) if each[Camera].active), None)
 
     def _frame(self, size: tuple[int, int], instances: NDArray[Any]) -> None:
-        self._framed = len(instances)
         solids = instances[instances["kind"] != PLANE]
         if not len(solids):
             return

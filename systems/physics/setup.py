@@ -24,4 +24,5 @@ def add_physics_world(app: App, settings: PhysicsSettings) -> None:
     app.events._built_in += EVENTS
     store.mourners.append(simulation.forget)
     app.resource(Stage).setters["gravity"] = lambda value: setattr(physics, "gravity", value)
+    app.resource(Stage).getters["gravity"] = lambda: physics.gravity
     app.resource(KernelList).extend(KERNELS)

@@ -21,6 +21,12 @@ class DebugView(Guarded):
     """A resource. F3 switches it, unless `DebugKeySystem` is removed."""
 
     visible: Switch = False
+    bounds: Switch = False
+    """Also shows the padded box of each collider, by which pairs are found."""
+    velocities: Switch = False
+    """Also shows where each body would be in a tenth of a second."""
+    islands: Switch = False
+    """Gives each group of bodies that fell asleep together a colour of its own."""
 
 
 class DebugKeySystem(esper.Processor):
@@ -51,6 +57,8 @@ class DebugRenderSystem(esper.Processor):
     def process(self, dt: float) -> None:
         if self._view.visible and self._lines:
             view = self._viewpoint.view(self._screen.size)
-            for draw in self._lines.draws():
+            for draw in self._lines.draws(
+                self._view.bounds, self._view.velocities, self._view.islands
+            ):
                 is_mark = draw.look in (SEGMENT, STAR)
                 self._screen.draw_lines(draw, view, 1.0 if is_mark else _HIDDEN_OPACITY)

@@ -13,12 +13,14 @@ from ...components import (
     Mesh,
     Model,
     Sky,
+    Sprite,
     Transform,
 )
 from ...engine import Quat
 from ...engine.ecs.store import Store
 from ...engine.render.draw_list import DrawList
 from ...engine.render.frame import Lamp, Lighting, Sun
+from ...engine.render.quads import BEHIND_ALL, QuadList
 from ...engine.render.screen import Screen
 from ..animation.troupe import Troupe
 from ..camera.viewpoint import Viewpoint
@@ -28,7 +30,7 @@ _DEFAULT_SUN_ROTATION = Quat.from_euler_deg(-52, -28, 0)
 
 
 class WorldRenderSystem(esper.Processor):
-    """Draws every `Mesh` and `Model` at its interpolated pose, from the active `Camera`."""
+    """Draws every `Mesh`, `Model` and `Sprite` at its drawn pose, from the active `Camera`."""
 
     def __init__(self, store: Store, screen: Screen, viewpoint: Viewpoint, troupe: Troupe) -> None:
         self._troupe = troupe
@@ -41,12 +43,23 @@ class WorldRenderSystem(esper.Processor):
             characters=store.table(CharacterController),
             joints=store.table(Joint),
         )
+        self._quads = QuadList(
+            store,
+            meshes=store.table(Mesh),
+            colliders=store.table(Collider),
+            joints=store.table(Joint),
+            sprites=store.table(Sprite),
+        )
 
     def process(self, dt: float) -> None:
         self._troupe.pose()
         self._meshes.gather(self._troupe.studio.block.tables["bones"], self._troupe.joint_count)
-        view = self._viewpoint.view(self._screen.size, self._meshes.instances)
+        quads = self._quads.gather()
+        flats = quads[quads["order"] != BEHIND_ALL]
+        self._viewpoint.look_over(self._screen.size, self._meshes.instances, flats)
+        view = self._viewpoint.view(self._screen.size)
         self._screen.draw_world(self._meshes, view, self._lighting())
+        self._screen.draw_quads(quads if view.is_side_view else flats, view)
 
     def _lighting(self) -> Lighting:
         world = self._world

@@ -125,7 +125,7 @@ def test_frozen_value(cls, name, value):
         ("apply_torque", ["up"], "torque"),
         ("apply_impulse", [(INF, 0, 0)], "impulse"),
         ("apply_force_at_point", [(1, 0, 0), (NAN, 0, 0)], "world_point"),
-        ("apply_impulse_at_point", [(1, 0, 0), (1, 2)], "world_point"),
+        ("apply_impulse_at_point", [(1, 0, 0), (1,)], "world_point"),
         ("set_inertia_for_box", [(1, -1, 1)], "size"),
         ("set_inertia_for_cylinder", [1, -1], "height"),
     ],

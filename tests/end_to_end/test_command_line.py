@@ -62,6 +62,7 @@ def test_pipeline_schema_and_check_know_the_game(project, write):
     lines = output(*GAMBOL, "pipeline", "--game", "game", cwd=project).splitlines()
     assert [line.split() for line in lines[1:]] == [
         ["INPUT", "InputSystem"],
+        ["INPUT", "UISystem"],
         ["FIXED", "CharacterControllerSystem"],
         ["FIXED", "fly"],
         ["FIXED", "PhysicsStepSystem"],
@@ -70,8 +71,10 @@ def test_pipeline_schema_and_check_know_the_game(project, write):
         ["LATE", "IKProcessSystem"],
         ["VISUAL", "OrbitCameraSystem"],
         ["VISUAL", "DebugKeySystem"],
+        ["VISUAL", "SpriteAnimationSystem"],
         ["RENDER", "WorldRenderSystem"],
         ["RENDER", "DebugRenderSystem"],
+        ["RENDER", "UIRenderSystem"],
     ]
     schema = json.loads(output(*GAMBOL, "schema", "--game", "game", cwd=project))
     assert "Rocket" in schema["$defs"]["entity"]["properties"]

@@ -12,11 +12,10 @@ from .probes import MISSED, probe
 from .sole import Sole, size_of, yawed
 
 _NOTHING = -0.5 * MISSED
-_LONGEST_RIDE = 2.0  # m in a frame; ground that moves farther has been teleported
 
 
 @inlined
-def carry(stage: Stage, foot: Foot) -> float:
+def carry(stage: Stage, figure: Figure, foot: Foot) -> float:
     """Move what the foot remembers as its ground has moved. Returns how far that rose."""
     if foot.ground == NOBODY or stage.entities[foot.ground] != foot.ground_entity:
         return 0.0
@@ -27,7 +26,7 @@ def carry(stage: Stage, foot: Foot) -> float:
     change, point = compose(pose.rotation, undone(rotation)), foot.place + UP * foot.support
     moved = (pose.position - before) + (turn(change, point - before) - (point - before))
     foot.ground_position, foot.ground_rotation = pose.position, pose.rotation
-    if length(moved) > _LONGEST_RIDE:
+    if length(moved) > 0.5 * stage.tuning.mixer.teleport + 2.0 * length(figure.travel):
         return 0.0
     foot.anchor = (foot.place + moved + turn(change, foot.anchor - foot.place)) * LEVEL
     foot.span = turn(change, foot.span) * LEVEL

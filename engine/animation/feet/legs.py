@@ -89,6 +89,15 @@ def follow_bones(stage: Stage) -> None:
             transforms.changes[row] |= MOVED
 
 
+@routine
+def turn_legs(stage: Stage, actor: Actor, rotation: Quat) -> None:
+    """With the hips, under a chest that stays as it is."""
+    pivot = stage.bones[actor.first_bone + actor.skeleton.hips].position
+    for node in range(len(actor.skeleton.nodes)):
+        if actor.skeleton.nodes[node].part != BODY or node == actor.skeleton.hips:
+            _carry(stage.bones[actor.first_bone + node], pivot, pivot, rotation)
+
+
 @inlined
 def _solve_leg(stage: Stage, actor: Actor, side: int, drop: Vec3, weight: float) -> None:
     bones, first, leg = stage.bones, actor.first_bone, actor.skeleton.legs[side]

@@ -39,6 +39,7 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
         crouching = smooth(
             2.0 - 2.0 * length(figure.velocity) / max(stage.fits.speed_blend_end[row], TINY)
         )
+        crouching = 1.0 if by_contact else crouching  # locked feet are on the ground at any speed
     figure.is_placed = figure.is_placed and figure.has_targets
     fade = tuning.fade_time if figure.is_placed else 1e-6
     figure.crouching = eased(figure.crouching, crouching, fade, dt)
@@ -49,7 +50,7 @@ def _prepare(stage: Stage, world: World, actor: Actor, figure: Figure, dt: float
         foot, sole = figure.feet[side], animated_sole(stage, actor, figure, side)
         if not figure.is_placed:
             _put_down(figure, foot, sole)
-        carried, before = carry(stage, foot), foot.place
+        carried, before = carry(stage, figure, foot), foot.place
         move_foot(stage, actor, side, sole, by_contact, dt)
         # Only what it cannot foresee is eased, so that it does not lag on a slope or in a lift.
         loose = (figure.travel.y - carried) * (1.0 - figure.fitting if figure.is_grounded else 1.0)

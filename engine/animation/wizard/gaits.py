@@ -10,6 +10,7 @@ from .legs import Limb
 
 _SAMPLES = 96
 _MOST_STRIDES = 6
+_RUNS = 0.2  # of its time in the air, a gait is a run
 _SINKING = 0.15  # of the leg, by which a sloppy clip may push a sole through the floor
 _DOWN = 0.025  # of the leg: a sole this near to its lowest is on the ground
 
@@ -32,6 +33,7 @@ class Gait(NamedTuple):
     flight: float  # the part of the time for which both are up
     activity: float  # how far the soles range, in leg lengths
     hip_height: float  # on average, in leg lengths
+    unrest: float  # how far its bones range on average, likewise
 
     @property
     def speed(self) -> float:
@@ -40,8 +42,8 @@ class Gait(NamedTuple):
 
 def measure(skeleton: PackedSkeleton, clip: int, feet: Feet) -> Gait:
     points, hips = np.empty((_SAMPLES + 1, 2, 2, 3)), np.empty((_SAMPLES + 1, 3))
-    for index in range(_SAMPLES + 1):
-        pose = skeleton.pose(clip, index / _SAMPLES)
+    poses = [skeleton.pose(clip, index / _SAMPLES) for index in range(_SAMPLES + 1)]
+    for index, pose in enumerate(poses):
         hips[index] = pose.positions[feet.limbs[0].thigh]
         for side, limb in enumerate(feet.limbs):
             turned = feet.soles[side] @ matrix_of(pose.rotations[limb.ankle]).T
@@ -74,6 +76,7 @@ def measure(skeleton: PackedSkeleton, clip: int, feet: Feet) -> Gait:
         float((between.min(axis=(1, 2)) > 2 * _DOWN * feet.leg_length).mean()),
         float(np.ptp(points, axis=0).max() / feet.leg_length),
         float((hips[:, 1].mean() - points[..., 1].min()) / feet.leg_length),
+        float(np.ptp([pose.positions for pose in poses], axis=0).mean() / feet.leg_length),
     )
 
 
@@ -81,28 +84,24 @@ def guess_by_motion(gaits: dict[int, Gait], leg_length: float) -> dict[str, int]
     """Among cyclic clips whose names say nothing."""
     upright = {clip: gait for clip, gait in gaits.items() if gait.hip_height > 0.75}
     moving = {c: g for c, g in upright.items() if g.rhythm > 0.7 and g.speed > 0.3 * leg_length}
-    still = [clip for clip, gait in upright.items() if gait.activity < 0.08]
     found = {}
-    if still:
+    if still := [clip for clip, gait in upright.items() if gait.activity < 0.08]:
         tallest = max(gaits[clip].hip_height for clip in still)
-        found["idle"] = next(clip for clip in still if gaits[clip].hip_height > 0.95 * tallest)
-    if moving:
-        usual = (
-            sum(gait.velocity / gait.speed for gait in moving.values())
-            + next(iter(moving.values())).velocity * 1e-6
-        )
-        ahead = [
-            c
-            for c, g in moving.items()
-            if g.velocity @ usual > 0.7 * g.speed * np.linalg.norm(usual)
-        ]
-        walks = [
-            clip
-            for clip in ahead
-            if gaits[clip].flight < 0.05 and gaits[clip].speed < 2.8 * leg_length
-        ]
-        if walks:
-            found["walk"] = max(walks, key=lambda clip: round(gaits[clip].hip_height, 1))
-        if runs := [clip for clip in ahead if clip not in walks]:
-            found["run"] = min(runs, key=lambda clip: gaits[clip].speed)
+        tall = [clip for clip in still if gaits[clip].hip_height > 0.93 * tallest]
+        found["idle"] = min(tall, key=lambda clip: (gaits[clip].unrest < 1e-3, gaits[clip].unrest))
+    if not moving:
+        return found
+    ways = {clip: gait.velocity / gait.speed for clip, gait in moving.items()}
+    usual = max(ways.values(), key=lambda way: sum(way @ other > 0.9 for other in ways.values()))
+    ahead = sorted((c for c in ways if ways[c] @ usual > 0.9), key=lambda c: gaits[c].speed)
+    if walks := [clip for clip in ahead if gaits[clip].flight < _RUNS]:
+        tallest = max(gaits[clip].hip_height for clip in walks)
+        found["walk"] = min(clip for clip in walks if gaits[clip].hip_height > 0.93 * tallest)
+    elif (
+        gaits[ahead[0]].speed < 0.8 * gaits[ahead[-1]].speed and gaits[ahead[0]].flight < 2 * _RUNS
+    ):
+        found["walk"] = ahead[0]
+    least = 1.25 * gaits[found["walk"]].speed if "walk" in found else 0
+    if runs := [clip for clip in ahead if clip not in walks and gaits[clip].speed > least]:
+        found["run"] = runs[0]
     return found

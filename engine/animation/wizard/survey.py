@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...errors import InvalidValueError
 from ...gltf.asset import Asset, Floats, matrix_of
 from ..packing import Pose
 from .flesh import Flesh
@@ -48,6 +49,8 @@ def survey(asset: Asset, pose: Pose, given: Mapping[str, int], facing: Floats | 
     forward = flesh.axes @ (AXES["+z"] if facing is None else facing)
     if limbs is None:
         return Survey(flesh, pose, _level(forward), None, {r: Role(n) for r, n in given.items()})
+    if facing is not None and abs(forward[1]) > _SNAP:
+        raise InvalidValueError(f"{asset.name} stands along that axis, so it cannot be its facing")
     across = _level(flesh.joints[limbs[1].thigh] - flesh.joints[limbs[0].thigh])
     ahead = np.cross((0, 1, 0), across)  # if the first is the left one
     if facing is None:

@@ -21,7 +21,7 @@ from ...maths import Vec3
 from .manifold import Manifold, add_spot, clip, thin_out
 from .plane import face_against
 
-_PREFERENCE = 0.002  # of b's size, by which an axis must beat an earlier one, so ties hold still
+PREFERENCE = 0.002  # of b's size, by which an axis must beat an earlier one, so ties hold still
 _PARALLEL = 0.01  # sine below which two edges give no axis
 _GRAZE = 0.01  # of b's least half extent: an overlap that is no more than a contact's own give
 _ACROSS = 0.1  # cosine below which a face counts as lying across the normal
@@ -37,13 +37,13 @@ def box_box(
     gaps_a = absolute(at) - half_a - reach(axes, half_b)
     gaps_b = absolute(back_at) - half_b - reach(back, half_a)
     face_a, face_b = largest_axis(gaps_a), largest_axis(gaps_b)
-    preference = _PREFERENCE * length(half_b)
+    preference = PREFERENCE * length(half_b)
     on_b = gaps_b[face_b] > gaps_a[face_a] + preference
     if on_b:
         gap, manifold.normal = gaps_b[face_b], axes[face_b] * -sign(back_at[face_b])
     else:
         gap, manifold.normal = gaps_a[face_a], AXES[face_a] * sign(at[face_a])
-    if gap > margin or _grazes(gaps_a, half_b, at, path, manifold.normal):
+    if gap > margin or grazes(gaps_a, half_b, at, path, manifold.normal):
         return gap
 
     edge_a, edge_b, to_beat = -1, -1, gap + preference
@@ -72,7 +72,7 @@ def box_box(
 
 
 @inlined
-def _grazes(gaps: Vec3, half_b: Vec3, at: Vec3, path: Vec3, normal: Vec3) -> bool:
+def grazes(gaps: Vec3, half_b: Vec3, at: Vec3, path: Vec3, normal: Vec3) -> bool:
     """Whether b all but clears a side of a that lies across the normal, and will stay clear.
 
     Such boxes meet only along an edge, like diagonal neighbours in a wall, or a crate and the next

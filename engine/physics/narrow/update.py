@@ -19,6 +19,7 @@ from ...maths.shapes import BOX, PLANE, SPHERE
 from ..contacts import rounding
 from ..state import Collider, Contact, World
 from .boxes import box_box
+from .flat import flat_pair
 from .keep import keep, relative_pose, reuse_distance
 from .manifold import Manifold
 from .plane import plane_box, plane_segment
@@ -101,6 +102,8 @@ def _find_spots(
     manifold: Manifold, a: Collider, b: Collider, at: Vec3, axes: Mat3, path: Vec3, margin: float
 ) -> float:
     manifold.count = 0
+    if b.is_flat and (a.is_flat or a.kind == PLANE):
+        return flat_pair(manifold, a, b, at, axes, path, margin)
     if b.kind == BOX:
         if a.kind == PLANE:
             return plane_box(manifold, a.dimensions, at, axes, b.dimensions, margin)

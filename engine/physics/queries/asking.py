@@ -21,7 +21,7 @@ from .rays import cast_rays
 from .state import BATCH, FARTHEST, Hit
 
 ALL_LAYERS = 0xFFFFFFFF
-POINT = Vector(3, Number(-FARTHEST, FARTHEST))
+POINT = Vector(3, Number(-FARTHEST, FARTHEST), z=0.0)
 _REACH = Number(0, inf)
 _LONGEST = 1e12  # m; beyond everything, and still finite when it is squared
 
@@ -170,6 +170,7 @@ def _rays(origins: ArrayLike, directions: ArrayLike) -> list[NDArray[np.float32]
         with np.errstate(over="ignore"):  # what overflows is refused with the other infinities
             arrays = [np.asarray(each, np.float32) for each in (origins, directions)]
         arrays = [each.reshape(0, 3) if each.shape == (0,) else each for each in arrays]
+        arrays = [_in_space(each) if each.shape[-1:] == (2,) else each for each in arrays]
         if any(each.ndim > 2 or each.shape[-1:] != (3,) for each in arrays):
             raise ValueError
         rays = np.empty((2, *np.broadcast(*map(np.atleast_2d, arrays)).shape), np.float32)
@@ -177,6 +178,10 @@ def _rays(origins: ArrayLike, directions: ArrayLike) -> list[NDArray[np.float32]
         return [rays[0], rays[1]]
     except (TypeError, ValueError):
         raise InvalidValueError(
-            "origins and directions must be arrays of the same shape (n, 3), "
+            "origins and directions must be arrays of the same shape (n, 3) or (n, 2), "
             "or one of them a single vector for all the rays"
         ) from None
+
+
+def _in_space(flat: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.concatenate([flat, np.zeros_like(flat[..., :1])], axis=-1)

@@ -56,8 +56,8 @@ class Batch(Struct):
     frame: WideMat3
     arm_a: WideVec3  # r, in world axes
     arm_b: WideVec3
-    inverse_mass_a: Wide
-    inverse_mass_b: Wide
+    inverse_mass_a: WideVec3  # along each axis
+    inverse_mass_b: WideVec3
     inverse_inertia_a: WideSym3
     inverse_inertia_b: WideSym3
     slide: WideSym3

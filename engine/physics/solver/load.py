@@ -2,9 +2,10 @@
 
 from ...kernel.jit import inlined, routine
 from ...kernel.lists import collect
-from ...kernel.vec import ZERO, apply, turn, undone
+from ...kernel.vec import AXES, ZERO, apply, turn, undone
 from ..bodies import within_limit
 from ..joints.state import NO_LINK
+from ..planar import IN_PLANE, confine
 from ..rotation import tumble
 from ..state import DYNAMIC, World
 
@@ -38,4 +39,9 @@ def _load(world: World, row: int) -> None:
             # Its joints must be able to resist the gyroscopic torque, so that cannot come last.
             own = turn(undone(body.rotation), motion.angular)
             drive.angular_gain += turn(body.rotation, tumble(body, own, world.dt)[0] - own) * share
+    drive.is_planar = body.is_planar
+    if body.is_planar:
+        confine(motion)
+        drive.linear_gain *= IN_PLANE
+        drive.angular_gain *= AXES.z
     columns.push[row] = columns.twist[row] = ZERO

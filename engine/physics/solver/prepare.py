@@ -3,7 +3,6 @@
 from ...kernel.jit import inlined, kernel, routine
 from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
 from ...kernel.vec import (
-    ONES,
     TINY,
     ZERO,
     Mat3,
@@ -108,7 +107,7 @@ def _locate(world: World, batch: Batch) -> None:
     to_centre = rotate(frame, Vec3(centre.x, centre.y, centre.z - radius))
     batch.arm_a = position_b - body_a.position + to_centre + contact.lead
     batch.arm_b = position_b - body_b.position + to_centre
-    batch.inverse_mass_a, batch.inverse_mass_b = body_a.inverse_mass, body_b.inverse_mass
+    batch.inverse_mass_a, batch.inverse_mass_b = body_a.inverse_masses, body_b.inverse_masses
     batch.inverse_inertia_a = body_a.inverse_inertia
     batch.inverse_inertia_b = body_b.inverse_inertia
 
@@ -124,10 +123,8 @@ def _weigh(batch: Batch) -> None:
     """The effective masses, rotation included."""
     slide_a, lever_a = _response(batch.frame, batch.inverse_inertia_a, batch.arm_a)
     slide_b, lever_b = _response(batch.frame, batch.inverse_inertia_b, batch.arm_b)
-    slide = plus(slide_a, slide_b)
-    batch.slide = Sym3(
-        slide.diagonal + ONES * (batch.inverse_mass_a + batch.inverse_mass_b), slide.off
-    )
+    moving = Sym3(batch.inverse_mass_a + batch.inverse_mass_b, widened(ZERO))
+    batch.slide = plus(plus(slide_a, slide_b), projected(moving, batch.frame))
     batch.lever = Mat3(
         unrotate(batch.frame, lever_a.x + lever_b.x),
         unrotate(batch.frame, lever_a.y + lever_b.y),
@@ -152,7 +149,7 @@ def _response(frame: Mat3, inverse_inertia: Sym3, arm: Vec3) -> tuple[Sym3, Mat3
 def _find_curve(batch: Batch, pair: Pair) -> None:
     # Arms are fixed for the step, so friction alone would carry a box on a turntable along the
     # tangent, and it would creep outward. The heavier body's spin tells how its surface curves.
-    mass_a, mass_b = batch.inverse_mass_a, batch.inverse_mass_b
+    mass_a, mass_b = batch.inverse_mass_a.x, batch.inverse_mass_b.x
     carrier = (pair.angular_a * mass_b + pair.angular_b * mass_a) * (
         1.0 / max(mass_a + mass_b, TINY)
     )

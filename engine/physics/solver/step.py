@@ -7,6 +7,7 @@ from ...kernel.vec import ZERO
 from ..bodies import within_limit
 from ..joints.batches import store_joints
 from ..joints.solve import push_joints, relax_joints
+from ..planar import confine
 from ..state import World
 from .contact import Spring, push_apart, relax
 from .prepare import store_impulses
@@ -61,5 +62,7 @@ def _accelerate(world: World, first: bool) -> None:
 def _move(world: World, substep: float) -> None:
     for index in range(world.awake_count):
         motion = world.motions[world.awake_rows[index]]
+        if world.drives[world.awake_rows[index]].is_planar:
+            confine(motion)
         motion.shift += motion.linear * substep
         motion.turn += motion.angular * substep

@@ -275,3 +275,34 @@ def test_a_jump_releases_both_feet_and_a_landing_locks_them(app):
     assert lock.right_locked
     assert run[:, :, :2, 1].min() > -0.002
     assert feet.moves(run).max() < 0.16
+
+
+@pytest.mark.parametrize("way", [(1.4, 0, 0), (-1, 0, 1), (0, 0, 1.4), (3, 0, -1)])
+def test_strafing_turns_the_legs_and_not_the_chest(way):
+    def script(walker):
+        walker.controller.face_movement = False
+        walker.controller.move(way)
+        walker.wait(1)
+        run = walker.record(3)
+        assert (walker.animator.bone_rotation("chest") * (0, 0, -1)).z < -0.9
+        return run
+
+    locked, free = feet.on_a_plane(script)
+    assert feet.slide(locked, free, 60) < 0.15
+    assert np.linalg.norm(locked[:, 0, 3:] - locked[:, 1, 3:], axis=-1).min() > 0.05
+
+
+def test_running_upstairs_is_smoother_than_the_capsule(app):
+    stairs()
+    walker, capsule = Walker(app, position=(-3, 0, 0)), []
+    walker.controller.move((4, 0, 0))
+    run = walker.record(2.5, lambda: capsule.append(walker.transform.drawn_position.y))
+    assert np.abs(np.diff(run[:, 0, 2, 1], 2)).mean() < 0.6 * np.abs(np.diff(capsule, 2)).mean()
+
+
+def test_a_platform_that_is_moved_at_once_flings_no_foot(app):
+    platform = block((-4, -0.5, -4), (4, 0, 4), RigidBody(kinematic=True))
+    walker = Walker(app)
+    app.get(platform, Transform).position += (1.5, 0, 0)
+    run = walker.record(0.5)
+    assert np.abs(run[:, :, 4] - run[:, :, 2])[..., ::2].max() < 0.1

@@ -237,3 +237,55 @@ def test_a_character_completes_the_components_that_it_finds(app, write, tmp_path
         esper.add_component(entity, Character(path, {"walk": "stroll"}))
     assert esper.components_for_entity(entity) == (model,)
     assert (model.path, model.height) == (None, None)
+
+
+def nameless(file):
+    return file.rename(lambda index, _: f"n{index}").rename(lambda i, _: f"Take {i}", "animations")
+
+
+@pytest.mark.parametrize(
+    ("rig", "walk", "run"),
+    [
+        ("quaternius", 1.1, 5.8),
+        ("knight", 0.55, 1.7),
+        ("robot", 1.75, 2.5),
+        ("mannequiny", 6.8, 6.8),
+    ],
+)
+def test_public_rigs_without_any_names(app, tmp_path, rig, walk, run):
+    animator = animator_of(app, nameless(Gltf.read(sample(rig))).save(tmp_path / "a.glb"))
+    assert [animator.clip_speed(gait) for gait in ("walk", "run")] == pytest.approx(
+        [walk, run], rel=0.15
+    )
+    assert np.abs(places(animator, ["left_thigh", "right_thigh"]).mean(axis=0)[::2]).max() < 0.13
+
+
+def test_a_rig_that_rests_in_mid_air_and_has_no_clips_stands_as_it_was_skinned(app, tmp_path):
+    file = Gltf.read(sample("mannequiny"))
+    del file.json["animations"]
+    animator = animator_of(app, file.save(tmp_path / "a.glb"))
+    assert places(animator, ["left_toe", "right_toe"])[:, 1] == pytest.approx([0.02] * 2, abs=0.03)
+
+
+def test_a_clip_from_a_file_with_other_axes(app, tmp_path):
+    clip = turned(90, 0, 0)(exported_mannequin(["run"], skin=False)).save(tmp_path / "run.glb")
+    assert animator_of(app, None, {"run": clip}).clip_speed("run") == pytest.approx(4, abs=0.05)
+
+
+def test_a_jump_clip_does_not_add_a_leap_of_its_own(app):
+    ground()
+    walker, heights = feet.Walker(app, sample("robot")), []
+    walker.controller.jump(5)
+    run = walker.record(1.3, lambda: heights.append(walker.transform.drawn_position.y))
+    assert np.ptp(run[:-1, 0, 2, 1] - heights) < 0.06
+
+
+def test_a_facing_along_its_height_is_refused(app):
+    with pytest.raises(InvalidValueError, match="stands along"):
+        spawn_character(app, facing="+y")
+
+
+@pytest.mark.parametrize(("given", "mode"), [({}, "contact"), ({"mode": "velocity"}, "velocity")])
+def test_a_lock_that_names_no_mode_takes_the_characters(app, given, mode):
+    esper.create_entity(Character(), lock := FootLock(**given))
+    assert lock.mode == mode

@@ -200,7 +200,7 @@ def test_touching_follows_contact_through_sleep(app):
         (lambda physics: physics.raycast(ORIGIN, ORIGIN), "direction .* not all zero"),
         (lambda physics: physics.raycast_all(ORIGIN, (0, inf, 0)), "direction"),
         (lambda physics: physics.raycast((0, np.nan, 0), X), "origin"),
-        (lambda physics: physics.raycast((0, 0), X), "origin"),
+        (lambda physics: physics.raycast((0,), X), "origin"),
         (lambda physics: physics.raycast(ORIGIN, X, -1), "max_distance"),
         (lambda physics: physics.raycast(ORIGIN, X, mask=1 << 32), "mask"),
         (lambda physics: physics.raycast(ORIGIN, X, ignore=["hero"]), "app.find"),

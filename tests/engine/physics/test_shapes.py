@@ -209,7 +209,7 @@ def test_hundred_times_heavier_body_rests_on_a_light_box(app, heavy):
         (lambda: solid(terrain(1, 1)), "TriangleMesh .* cannot be part of the dynamic"),
         (lambda: Compound([]), "at least one part"),
         (lambda: Compound([Plane()]), "part 0 is a Plane"),
-        (lambda: Compound([(Capsule(), (1, 2))]), "position of part 0"),
+        (lambda: Compound([(Capsule(), (1,))]), "position of part 0"),
         (lambda: Cylinder(0, 1), "Cylinder.radius"),
     ],
 )

@@ -25,7 +25,7 @@ FAULTS = {
     "  - RigidBody: ^[1, 2]": "must be a mapping",
     "  - RigidBody: {mass: 1, ^mass: 2}": "given twice",
     "  - {Mesh: {}, ^mesh: {}}": "given twice",
-    "  - Transform: {position: ^[1, 2]}": "three finite numbers",
+    "  - Transform: {position: ^[1, 2, 3, 4]}": "three finite numbers",
     "  - Transform: {position: ^[[1], 2, 3]}": "three finite numbers",
     "  - ^Transform: {rotation: [0, 0, 0, 1], rotation_deg: [0, 9, 0]}": "not both",
     "  - Transform: {parent: ^fien}": 'Did you mean "fine"?',

@@ -172,7 +172,7 @@ def test_spawn(app, write):
     with pytest.raises(UnknownNameError, match='Did you mean "crate"'):
         app.spawn("crat")
     with pytest.raises(InvalidValueError, match="position"):
-        app.spawn("crate", position=(1, 2))
+        app.spawn("crate", position=(1,))
     with pytest.raises(InvalidValueError, match="gate"):
         app.spawn("post", name="gate")
     esper.delete_entity(named)
@@ -236,7 +236,7 @@ def test_shipped_scene_loads_and_fits_the_schema(app, validator, path):
         ({"RigidBody": {"mass": -1}}, False),
         ({"Rigid": {}}, False),
         ({"Collider": {"shape": {"type": "sphere", "size": 1}}}, False),
-        ({"children": [{"Transform": {"position": [1, 2]}}]}, False),
+        ({"children": [{"Transform": {"position": [1]}}]}, False),
     ],
 )
 def test_schema_tells_right_from_wrong(validator, entity, valid):

@@ -1,0 +1,100 @@
+"""Measures and rasterises lines of text with Pillow. It needs no graphics."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..ecs.domains import FilePath
+from ..errors import InvalidValueError
+
+_LONGEST = 600  # characters of a line; no window shows more
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class FontPath(FilePath):
+    expected = "the path of a .ttf or .otf font"
+
+    def convert(self, value: Any) -> Path:
+        path = Path(os.path.abspath(value))
+        if not path.is_file():
+            raise InvalidValueError(f"there is no font file {path}")
+        try:
+            _open(path, 12)
+        except OSError:
+            raise InvalidValueError(f"{path} is no TrueType or OpenType font") from None
+        return path
+
+
+class Font(NamedTuple):
+    path: Path
+    pixels: int
+
+    @property
+    def line_height(self) -> int:
+        return _line_height(self)
+
+
+Line = tuple[str, Font]
+
+
+@cache
+def built_in_font(bold: bool) -> Path:
+    """The same on every machine, so that a layout is too."""
+    return Path(
+        str(files("font_roboto") / "files" / f"Roboto-{'Medium' if bold else 'Regular'}.ttf")
+    )
+
+
+@lru_cache(maxsize=128)
+def _open(path: Path, pixels: int) -> Any:
+    from PIL import ImageFont
+
+    return ImageFont.truetype(path, pixels, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _line_height(font: Font) -> int:
+    return sum(_open(*font).getmetrics())
+
+
+@lru_cache(maxsize=4096)
+def width_of(line: str, font: Font) -> int:
+    return round(_open(*font).getlength(line[:_LONGEST]))
+
+
+@lru_cache(maxsize=1024)
+def lines_of(text: str, font: Font, room: float) -> tuple[str, ...]:
+    """Broken at its line ends, and at spaces to fit into `room` pixels; if need be, in a word."""
+    lines = []
+    for rest in _CONTROLS.sub("", text).expandtabs(4).split("\n"):
+        while len(rest) > 1 and width_of(rest[:_LONGEST], font) > room:
+            fits, beyond = 1, min(len(rest), _LONGEST)
+            while beyond - fits > 1:
+                middle = (fits + beyond) // 2
+                is_short = _open(*font).getlength(rest[:middle]) <= room
+                fits, beyond = (middle, beyond) if is_short else (fits, middle)
+            end = space if (space := rest.rfind(" ", 0, fits + 1)) > 0 else fits
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip(" ")
+        lines.append(rest[:_LONGEST])
+    return tuple(lines)
+
+
+def overhang(font: Font) -> int:
+    """Pixels by which glyphs may stick out of their line, on each side."""
+    return font.pixels // 5 + 1
+
+
+def rasterise(line: str, font: Font) -> Any:
+    """A grey image of its coverage, with the overhang all round."""
+    from PIL import Image, ImageDraw
+
+    rim = overhang(font)
+    image = Image.new("L", (width_of(line, font) + 2 * rim, font.line_height + 2 * rim))
+    ImageDraw.Draw(image).text((rim, rim), line, 255, _open(*font))
+    return image

@@ -1,0 +1,68 @@
+"""Between the pixels of the picture and the world."""
+
+from collections.abc import Callable
+
+from ..ecs.transform import POSITION
+from ..maths import Vec2, Vec3, VectorLike
+from ..maths.domains import FINITE, Vector
+from .frame import View
+
+_PIXEL = Vector(2)
+
+
+class Viewport:
+    """`app.viewport`: what the active camera shows now.
+
+    Pixels are the picture's own, from its bottom left, as those of `Input.mouse_position` are.
+
+    >>> import esper
+    >>> from gambol.components import Camera, Transform
+    >>> from gambol.engine import App
+    >>> from gambol.game import default_installers
+    >>> with App(*default_installers(), headless=True, size=(200, 100)) as app:
+    ...     _ = esper.create_entity(Transform((0, 0, 10)), Camera(ortho_height=10))
+    ...     app.viewport.to_world((200, 100)), app.viewport.to_screen((0, 0))
+    (Vec3(x=10.0, y=5.0, z=0.0), Vec2(x=100.0, y=50.0))
+    """
+
+    def __init__(self, view: Callable[[], View], scale: Callable[[], float]) -> None:
+        self._view, self._scale = view, scale
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._view().size
+
+    @property
+    def scale(self) -> float:
+        """Pixels in a point: 1, or more on a HiDPI screen."""
+        return self._scale()
+
+    def ray(self, pixel: VectorLike) -> tuple[Vec3, Vec3]:
+        """The origin and the unit direction of the line of sight through a pixel."""
+        view, (x, y) = self._view(), _PIXEL.check(pixel, "pixel")
+        (width, height), (half_x, half_y) = view.size, view.half_extents
+        aside = view.rotation * ((2 * x / width - 1) * half_x, (2 * y / height - 1) * half_y, 0)
+        forward = view.rotation * (0, 0, -1)
+        if view.ortho_height:
+            return view.eye + aside, forward
+        return view.eye, (forward + aside).normalized()
+
+    def to_world(self, pixel: VectorLike, z: float = 0.0) -> Vec3:
+        """Where a pixel's line of sight crosses the XY plane, or the one at this z."""
+        (origin, way), z = self.ray(pixel), FINITE.check(z, "z")
+        point = origin + way * ((z - origin.z) / way.z if abs(way.z) > 1e-9 else 0)
+        return Vec3(point.x, point.y, z)
+
+    def to_screen(self, point: VectorLike) -> Vec2 | None:
+        """Its pixel, which may be outside the picture. `None` if it is behind the camera."""
+        seen = project(self._view(), POSITION.check(point, "point"))
+        return seen and seen[0]
+
+
+def project(view: View, point: Vec3) -> tuple[Vec2, float] | None:
+    """A point's pixel, and how many pixels a metre is there."""
+    x, y, z = view.rotation.inverse() * (point - view.eye)
+    if (depth := 1.0 if view.ortho_height else -z) < 1e-3:
+        return None
+    (width, height), pixels = view.size, view.size[1] / (2 * view.half_extents[1] * depth)
+    return Vec2(width / 2 + x * pixels, height / 2 + y * pixels), pixels

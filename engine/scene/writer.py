@@ -1,0 +1,168 @@
+"""Writes entities as a scene file. Each field's domain says how it is spelled."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from ..ecs.component import component_class, parameters_of
+from ..ecs.domains import (
+    Choice,
+    Colors,
+    EntityId,
+    Entries,
+    FilePath,
+    Items,
+    NameOrPath,
+    Record,
+    Variant,
+)
+from ..ecs.handle import Handle
+from ..ecs.store import Store
+from ..errors import InvalidValueError
+from ..files import write_atomically
+from ..maths.built_shapes import Parts
+from ..maths.domains import Domain, Optional
+from .compound_part import CompoundPart
+from .document import FORMAT, SETTINGS
+
+
+def write_scene(
+    store: Store,
+    settings: Mapping[str, Any],
+    path: str | os.PathLike[str],
+    entities: Iterable[int] | None,
+) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidValueError(f"save_scene takes a path, not {path!r}")
+    world, file = store.world, Path(os.path.abspath(path))
+    chosen = set(world.entities if entities is None else entities) - set(world.dead)
+    if strays := [entity for entity in chosen if entity not in world.entities]:
+        raise InvalidValueError(f"save_scene: there is no entity {strays[0]!r}")
+    speller = _Speller(store, chosen, file.parent)
+    spelled = {entity: speller.entity(entity) for entity in sorted(chosen)}
+    document = {
+        "format": FORMAT,
+        "settings": {
+            name: speller.value(value, SETTINGS[name]) for name, value in settings.items()
+        },
+        "entities": [
+            ({"name": speller.names[entity]} if entity in speller.names else {}) | components
+            for entity, components in spelled.items()
+        ],
+    }
+    text = yaml.safe_dump(
+        document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
+    )
+    write_atomically(file, text.encode())
+
+
+class _Speller:
+    def __init__(self, store: Store, entities: set[int], folder: Path) -> None:
+        self._store, self._entities, self._folder = store, entities, folder
+        self.names = {entity: name for name, entity in store.names.items() if entity in entities}
+
+    def entity(self, entity: int) -> dict[str, Any]:
+        spelled = {}
+        for cls, component in self._store.world.entities[entity].items():
+            try:
+                if component_class(cls.__name__) is not cls:
+                    raise InvalidValueError("it is no @component")
+                # One that only brings others along has done its work.
+                if isinstance(component, Handle) or not hasattr(cls, "_gambol_companions"):
+                    spelled[cls.__name__] = self._fields(component)
+            except InvalidValueError as error:
+                owner = self._store.describe(entity)
+                raise InvalidValueError(
+                    f"The {cls.__name__} of {owner} cannot be saved: {error}."
+                ) from None
+        return spelled
+
+    def _fields(self, thing: Any) -> dict[str, Any]:
+        parameters = parameters_of(type(thing))
+        if dataclasses.is_dataclass(thing):
+            fields = (field for field in dataclasses.fields(thing) if field.init)
+            values = {f.name: getattr(thing, f.name) for f in fields if not _is_default(thing, f)}
+        else:
+            values = thing._arguments()
+        return {name: self.value(value, parameters[name].domain) for name, value in values.items()}
+
+    def value(self, value: Any, domain: Domain) -> Any:
+        match domain:
+            case _ if value is None:
+                return None
+            case Optional():
+                return self.value(value, domain.inner)
+            case EntityId():
+                return self._name(value)
+            case FilePath():
+                return self._relative(value)
+            case NameOrPath():
+                return self._relative(value) if os.path.isabs(value) else value
+            case Colors():
+                return _color(domain.convert(value))
+            case Choice():
+                return next(name for name, option in domain.options.items() if option == value)
+            case Record():
+                return self._fields(value)
+            case Variant():
+                kind = next(name for name, cls in domain.classes.items() if isinstance(value, cls))
+                return {"type": kind} | self._fields(value)
+            case Parts():
+                return [self._fields(CompoundPart(*part)) for part in value]
+            case Items():
+                domains = domain.domains * len(value) if domain.any_length else domain.domains
+                return [self.value(*pair) for pair in zip(value, domains, strict=False)]
+            case Entries():
+                pairs = dict(value).items()
+                return {self.value(k, domain.keys): self.value(v, domain.values) for k, v in pairs}
+        return _plain(value)
+
+    def _name(self, entity: int) -> str:
+        if entity not in self._entities:
+            raise InvalidValueError(f"it refers to entity {entity}, which is not being saved")
+        if entity not in self.names:
+            taken, name = set(self.names.values()), f"entity-{entity}"
+            while name in taken:
+                name += "+"
+            self.names[entity] = name
+        return self.names[entity]
+
+    def _relative(self, path: Any) -> str:
+        try:
+            return Path(os.path.relpath(path, self._folder)).as_posix()
+        except ValueError:  # it is on another drive
+            return Path(path).as_posix()
+
+
+def _is_default(thing: Any, field: dataclasses.Field[Any]) -> bool:
+    value = getattr(thing, field.name)
+    return not isinstance(value, np.ndarray) and value == field.default
+
+
+def _color(color: Any) -> Any:
+    levels = np.round(np.multiply(color, 255))
+    if np.abs(levels / 255 - color).max() > 1e-6:
+        return _plain(color)
+    return "#" + bytes(levels[: 3 if color.a == 1 else 4].astype(np.uint8)).hex()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):  # as few digits as read back the same
+        is_short = abs(value) < 1e38 and float(np.float32(value)) == value
+        return float(str(np.float32(value))) if is_short else value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if value is None or type(value) in (bool, int, str):
+        return value
+    raise InvalidValueError(f"a scene file cannot hold a {type(value).__name__}")

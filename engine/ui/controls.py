@@ -1,0 +1,202 @@
+"""Widgets that the player works."""
+
+from collections.abc import Callable, Iterable, Mapping
+from math import log
+from typing import Any, Generic, TypeVar, Unpack
+
+from ..errors import InvalidValueError
+from ..input import known_key
+from ..maths.color import Color
+from ..maths.domains import FINITE, POSITIVE, Optional
+from .painter import Area, Painter, mixed
+from .widget import Common, Live, Touch, Widget, handler, now
+
+T = TypeVar("T")
+
+_PADDING = 12.0  # points beside a caption
+_HEIGHT = 2.15  # font sizes
+_KNOB, _TRACK = 14.0, 4.0
+
+
+class Control(Widget):
+    takes_pointer = True
+
+    def _lit(self, color: Color, is_hovered: bool = True) -> Color:
+        if not (is_hovered and self.hovered):
+            return color
+        return mixed(color, "black", 0.15) if self.pressed else mixed(color, "white", 0.1)
+
+
+class Chooser(Control, Generic[T]):
+    """Given a function for its value, it shows what that says. Otherwise it keeps its own."""
+
+    def __init__(
+        self, value: Live[T], on_change: Callable[[T], object] | None, **common: Unpack[Common]
+    ) -> None:
+        super().__init__(**common)
+        self._value = value
+        self.on_change = handler(on_change, f"{type(self).__name__}.on_change")
+
+    @property
+    def value(self) -> T:
+        return now(self._value)
+
+    @value.setter
+    def value(self, value: Live[T]) -> None:
+        self._value = value
+
+    def _choose(self, value: T) -> None:
+        if value != self.value:
+            self._value = self._value if callable(self._value) else value
+            if self.on_change:
+                self.on_change(value)
+
+
+class Button(Control):
+    """Calls `on_click` when it is let go under the pointer, or when its `key` is pressed."""
+
+    def __init__(
+        self,
+        text: Live[object],
+        on_click: Callable[[], object] | None = None,
+        *,
+        key: str | None = None,
+        selected: Live[bool] = False,
+        enabled: Live[bool] = True,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(**common)
+        self.text, self.on_click = text, handler(on_click, "Button.on_click")
+        self.key = None if key is None else known_key(key)
+        self.selected, self.enabled = selected, enabled
+        self._text = ""
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        self._text = str(now(self.text))
+        width, height = painter.text_size(self._text, bold=True)
+        return min(width + 2 * _PADDING, max(room, width)), height + (
+            _HEIGHT - 1.2
+        ) * painter.theme.font_size
+
+    def paint(self, painter: Painter) -> None:
+        theme, is_enabled = painter.theme, now(self.enabled)
+        color = theme.accent if now(self.selected) else theme.control
+        painter.rect(
+            self.area,
+            self._lit(color) if is_enabled else mixed(color, theme.panel, 0.6),
+            theme.radius,
+        )
+        ink = theme.text if is_enabled else mixed(theme.faint_text, theme.panel, 0.3)
+        painter.text(self.area, self._text, ink, "center", bold=True)
+
+    def on_release(self, touch: Touch) -> None:
+        if self.area.holds(touch.x, touch.y):
+            self._click()
+
+    def _click(self) -> None:
+        if self.on_click and now(self.enabled):
+            self.on_click()
+
+
+class SegmentedControl(Chooser[Any]):
+    """One of a few options: values, or a mapping from captions to values."""
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Mapping[str, Any],
+        value: Live[Any] = None,
+        on_change: Callable[[Any], object] | None = None,
+        **common: Unpack[Common],
+    ) -> None:
+        pairs = options.items() if isinstance(options, Mapping) else ((o, o) for o in options)
+        self._options = [(str(caption), option) for caption, option in pairs]
+        if not self._options or isinstance(options, str):
+            raise InvalidValueError(f"SegmentedControl needs a list of options, not {options!r}")
+        super().__init__(self._options[0][1] if value is None else value, on_change, **common)
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        widest = max(painter.text_size(caption, bold=True)[0] for caption, _ in self._options)
+        width = (widest + 2 * _PADDING) * len(self._options)
+        return min(width, room), _HEIGHT * painter.theme.font_size
+
+    def paint(self, painter: Painter) -> None:
+        theme, value, (x, y, width, height) = painter.theme, self.value, self.area
+        painter.rect(self.area, self._lit(theme.control), theme.radius)
+        width /= len(self._options)
+        for index, (caption, option) in enumerate(self._options):
+            cell = Area(x + index * width, y, width, height)
+            if is_chosen := option == value:
+                painter.rect(cell.inset(2), theme.accent, max(theme.radius - 2, 0))
+            ink = theme.text if is_chosen else theme.faint_text
+            painter.text(cell, caption, ink, "center", bold=True)
+
+    def on_press(self, touch: Touch) -> None:
+        index = int((touch.x - self.area.x) / self.area.width * len(self._options))
+        self._choose(self._options[min(max(index, 0), len(self._options) - 1)][1])
+
+
+class Slider(Chooser[float]):
+    """A number from `low` to `high`. With a `label`, that and the number stand above it."""
+
+    def __init__(
+        self,
+        value: Live[float],
+        on_change: Callable[[float], object] | None = None,
+        low: float = 0.0,
+        high: float = 1.0,
+        *,
+        step: float | None = None,
+        logarithmic: bool = False,
+        label: Live[object] | None = None,
+        format: Callable[[float], str] = "{:.3g}".format,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(
+            value if callable(value) else FINITE.check(value, "Slider.value"), on_change, **common
+        )
+        self._low = (POSITIVE if logarithmic else FINITE).check(low, "Slider.low")
+        self._high, self._step = (
+            FINITE.check(high, "Slider.high"),
+            Optional(POSITIVE).check(step, "Slider.step"),
+        )
+        if self._low >= self._high:
+            raise InvalidValueError(
+                f"Slider.low ({low:g}) must be less than Slider.high ({high:g})"
+            )
+        self._is_logarithmic, self.label = logarithmic, label
+        self._format = handler(format, "Slider.format")
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        caption = 0 if self.label is None else painter.text_size("")[1] + 1
+        return min(180, room), caption + _KNOB + 2
+
+    def paint(self, painter: Painter) -> None:
+        theme, (x, y, width, height) = painter.theme, self.area
+        value, middle = FINITE.check(self.value, "Slider.value"), y + height / 2
+        if self.label is not None:
+            caption = Area(x, y, width, height - _KNOB - 2)
+            painter.text(caption, str(now(self.label)), theme.faint_text)
+            painter.text(caption, self._format(value), align="right", bold=True)
+            middle = y + height - _KNOB / 2 - 1
+        knob = Area(x + self._part_of(value) * (width - _KNOB), middle - _KNOB / 2, _KNOB, _KNOB)
+        track = Area(x, middle - _TRACK / 2, width, _TRACK)
+        painter.rect(track, self._lit(theme.control), _TRACK)
+        painter.rect(track._replace(width=knob.x - x + _KNOB / 2), theme.accent, _TRACK)
+        painter.rect(knob.inset(-1) if self.hovered or self.pressed else knob, theme.text, _KNOB)
+
+    def on_drag(self, touch: Touch) -> None:
+        low, high = self._low, self._high
+        part = min(max((touch.x - self.area.x - _KNOB / 2) / max(self.area.width - _KNOB, 1), 0), 1)
+        value = low * (high / low) ** part if self._is_logarithmic else low + (high - low) * part
+        if self._step:
+            value = round(low + round((value - low) / self._step) * self._step, 12)
+        self._choose(min(value, high))
+
+    on_press = on_release = on_drag
+
+    def _part_of(self, value: float) -> float:
+        low, high = self._low, self._high
+        value = min(max(value, low), high)
+        return (
+            log(value / low, high / low) if self._is_logarithmic else (value - low) / (high - low)
+        )

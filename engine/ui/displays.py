@@ -1,0 +1,119 @@
+"""Widgets that only show something."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Unpack
+
+from ..ecs.domains import COLOR, Choice
+from ..maths.color import ColorLike
+from ..maths.domains import FINITE, FLAG, Optional, Region
+from ..render.texture_ids import image_size, region_within
+from .painter import IMAGE, Area, Painter
+from .theme import FONT, FONT_SIZE
+from .widget import Common, Live, Widget, live, now
+
+_ALIGN = Choice({name: name for name in ("left", "center", "right")})
+_SHADOW = (0.0, 0.0, 0.0, 0.6)
+
+
+class Label(Widget):
+    """Text, or anything that `str` takes. It wraps to the room that it has."""
+
+    def __init__(
+        self,
+        text: Live[object],
+        *,
+        size: float | None = None,
+        color: Live[ColorLike] | None = None,
+        bold: bool = False,
+        align: str = "left",
+        font: str | PathLike[str] | None = None,
+        shadow: bool = False,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(**common)
+        self.text, self.color = text, live(color, Optional(COLOR), "Label.color")
+        self._align, self._shadow = (
+            _ALIGN.check(align, "Label.align"),
+            FLAG.check(shadow, "Label.shadow"),
+        )
+        size, font = Optional(FONT_SIZE).check(size, "Label.size"), FONT.check(font, "Label.font")
+        self._face = size, FLAG.check(bold, "Label.bold"), font
+        self._text = ""
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        self._text = str(now(self.text))
+        return painter.text_size(self._text, room, *self._face)
+
+    def paint(self, painter: Painter) -> None:
+        area = self.area
+        if self._shadow:
+            below = area._replace(x=area.x + 1, y=area.y + 1)
+            painter.text(below, self._text, _SHADOW, self._align, *self._face, wrap=True)
+        painter.text(area, self._text, now(self.color), self._align, *self._face, wrap=True)
+
+
+class Image(Widget):
+    """A picture, a point for each pixel. Given a width or a height, it keeps its proportions."""
+
+    def __init__(
+        self,
+        path: Live[str | PathLike[str]],
+        region: Live[Sequence[float]] | None = None,
+        *,
+        color: Live[ColorLike] = "white",
+        sharp: bool = False,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(**common)
+        self.path, self.color = live(path, IMAGE, "Image.path"), live(color, COLOR, "Image.color")
+        self.region = live(region, Optional(Region()), "Image.region")
+        self._sharp = FLAG.check(sharp, "Image.sharp")
+        if not (callable(path) or callable(region)):
+            self._natural_size()
+
+    def _natural_size(self) -> tuple[float, float]:
+        path = IMAGE.check(now(self.path), "Image.path")
+        region = region_within(path, now(self.region), "Image.region")
+        return (region[2], region[3]) if region else image_size(path)
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        width, height = self._natural_size()
+        scale = self.width / width if self.width else self.height / height if self.height else 1
+        return width * scale, height * scale
+
+    def paint(self, painter: Painter) -> None:
+        (x, y, room_x, room_y), (width, height) = self.area, self._wanted
+        area = Area(x + (room_x - width) / 2, y + (room_y - height) / 2, width, height)
+        painter.image(area, now(self.path), now(self.region), now(self.color), self._sharp)
+
+
+class Bar(Widget):
+    """How much there is of something, such as health: `value` of at most `maximum`."""
+
+    def __init__(
+        self,
+        value: Live[float],
+        maximum: Live[float] = 1.0,
+        *,
+        color: Live[ColorLike] = "#46c46e",
+        text: Live[object] | None = None,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(**common)
+        self.value, self.maximum = (
+            live(value, FINITE, "Bar.value"),
+            live(maximum, FINITE, "Bar.maximum"),
+        )
+        self.color, self.text = live(color, COLOR, "Bar.color"), text
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        return 120, 12 if self.text is None else 1.6 * painter.theme.font_size
+
+    def paint(self, painter: Painter) -> None:
+        maximum, inner, radius = now(self.maximum), self.area.inset(2), painter.theme.radius
+        part = min(max(now(self.value) / maximum, 0), 1) if maximum > 0 else 0
+        painter.rect(self.area, painter.theme.panel, radius)
+        painter.rect(inner._replace(width=inner.width * part), now(self.color), max(radius - 2, 0))
+        if self.text is not None:
+            painter.text(self.area, str(now(self.text)), align="center", bold=True)

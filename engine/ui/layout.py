@@ -1,0 +1,119 @@
+"""Rows and columns of widgets."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Unpack
+
+from ..ecs.domains import COLOR, Choice
+from ..errors import InvalidValueError
+from ..maths.color import ColorLike
+from ..maths.domains import Optional
+from .painter import Area, Painter
+from .widget import POINTS, Common, Widget, now
+
+_ALIGN = Choice({"stretch": None, "start": 0.0, "center": 0.5, "end": 1.0})
+_PANEL_PADDING = 14.0
+
+
+def require_widget(widget: object, holder: str) -> None:
+    if not isinstance(widget, Widget):
+        hint = " Unpack a list with *." if isinstance(widget, list | tuple) else ""
+        hint = " Put text in a Label." if isinstance(widget, str) else hint
+        raise InvalidValueError(f"{holder} takes widgets, not {widget!r}.{hint}")
+
+
+class _Stack(Widget):
+    _along: ClassVar[int]  # 0 for x, and 1 for y
+
+    def __init__(
+        self,
+        *children: Widget,
+        gap: float = 8,
+        align: str = "stretch",
+        panel: bool | ColorLike = False,
+        padding: float | None = None,
+        **common: Unpack[Common],
+    ) -> None:
+        super().__init__(**common)
+        name = type(self).__name__
+        for child in children:
+            require_widget(child, name)
+        self.children = list(children)
+        self.gap, self._align = (
+            POINTS.check(gap, f"{name}.gap"),
+            _ALIGN.check(align, f"{name}.align"),
+        )
+        self._panel = panel if isinstance(panel, bool) else COLOR.check(panel, f"{name}.panel")
+        padding = Optional(POINTS).check(padding, f"{name}.padding")
+        self.padding = _PANEL_PADDING * bool(panel) if padding is None else padding
+        self.takes_pointer = bool(panel)
+        self._showing: list[Widget] = []
+        self._is_docked = False  # to an edge of the window, where corners are square
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        self._showing = [child for child in self.children if now(child.visible)]
+        gaps, rim = self.gap * max(len(self._showing) - 1, 0), 2 * self.padding
+        sizes = self._measure_children(painter, max(room - rim, 0), gaps)
+        length = sum(size[self._along] for size in sizes) + gaps + rim
+        breadth = max((size[1 - self._along] for size in sizes), default=0) + rim
+        return (breadth, length) if self._along else (length, breadth)
+
+    def _measure_children(
+        self, painter: Painter, room: float, gaps: float
+    ) -> list[tuple[float, float]]:
+        return [child._measure(painter, room) for child in self._showing]
+
+    def paint(self, painter: Painter) -> None:
+        if self._panel:
+            color = painter.theme.panel if self._panel is True else self._panel
+            painter.rect(self.area, color, 0 if self._is_docked else 1.5 * painter.theme.radius)
+
+    def _arrange(self, area: Area) -> None:
+        self.area, inner, along = area, area.inset(self.padding), self._along
+        growing = sum(child.grow for child in self._showing)
+        fixed = sum(child._wanted[along] + self.gap for child in self._showing if not child.grow)
+        share = (inner[2 + along] - fixed - self.gap * (growing - 1)) / max(growing, 1)
+        least = max((child._wanted[along] for child in self._showing if child.grow), default=0)
+        spare = share * growing - sum(child._wanted[along] for child in self._showing if child.grow)
+        at = inner[along]
+        for child in self._showing:
+            length, breadth = child._wanted[along], child._wanted[1 - along]
+            if child.grow:  # all alike, if that leaves each enough
+                length = share if share >= least else length + max(spare, 0) / growing
+            room = inner[3 - along]
+            if self._align is None and (child.width if along else child.height) is None:
+                breadth = room
+            side = inner[1 - along] + (room - breadth) * (
+                0.5 if self._align is None else self._align
+            )
+            child._arrange(
+                Area(side, at, breadth, length) if along else Area(at, side, length, breadth)
+            )
+            at += length + self.gap
+
+    def _shown(self) -> Iterator[Widget]:
+        yield self
+        for child in self._showing:
+            yield from child._shown()
+
+
+class Column(_Stack):
+    """Widgets from top to bottom. With `panel`, true or a colour, they stand on a background."""
+
+    _along = 1
+
+
+class Row(_Stack):
+    """Widgets from left to right, like a `Column`."""
+
+    _along = 0
+
+    def _measure_children(
+        self, painter: Painter, room: float, gaps: float
+    ) -> list[tuple[float, float]]:
+        """Those that grow share the room that the others leave, and wrap their text to it."""
+        growing, left = [child for child in self._showing if child.grow], room - gaps
+        for child in self._showing:
+            left -= 0 if child.grow else child._measure(painter, max(left, 0))[0]
+        for child in growing:
+            child._measure(painter, max(left, 0) / len(growing))
+        return [child._wanted for child in self._showing]

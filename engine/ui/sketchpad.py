@@ -1,0 +1,158 @@
+"""Lines and shapes that last one frame."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from math import radians
+from typing import Any
+
+from ..clock import Time
+from ..ecs.domains import COLOR
+from ..ecs.transform import NO_TURN, POSITION
+from ..maths import Vec2, Vec3, VectorLike
+from ..maths.color import Color, ColorLike
+from ..maths.domains import FINITE, NOT_NEGATIVE, ROTATION, Vector
+from ..render.frame import View
+from ..render.viewport import project
+from .painter import Area, Painter
+from .theme import FONT_SIZE
+
+_SIZE = Vector(2, NOT_NEGATIVE, uniform=True)
+_HEAD = 4.0  # widths of its line that an arrow's head is long
+_NEAREST = 0.05  # m from the eye, at which a line is cut
+
+Mark = Callable[[Painter, View], None]
+
+
+class Sketchpad:
+    """`app.draw`. Places and sizes are metres in the world, and widths are points on the screen.
+
+    What it draws is over the world and under the widgets. It lasts for the frame, or if it was
+    drawn in `FIXED`, until the next fixed step.
+    """
+
+    def __init__(self, time: Time) -> None:
+        self._time, self._step = time, -1
+        self._marks: list[Mark] = []
+        self._fixed_marks: list[Mark] = []
+
+    def line(
+        self, start: VectorLike, end: VectorLike, color: ColorLike = "white", width: float = 2
+    ) -> None:
+        self._add(
+            _line, color, _point(start), _point(end), NOT_NEGATIVE.check(width, "width"), False
+        )
+
+    def arrow(
+        self, start: VectorLike, end: VectorLike, color: ColorLike = "white", width: float = 2
+    ) -> None:
+        self._add(
+            _line, color, _point(start), _point(end), NOT_NEGATIVE.check(width, "width"), True
+        )
+
+    def circle(
+        self, centre: VectorLike, radius: float, color: ColorLike = "white", width: float = 0
+    ) -> None:
+        """It faces the camera. It is filled, or with a `width` an outline."""
+        half = Vec2(1, 1) * NOT_NEGATIVE.check(radius, "radius")
+        self._add(
+            _shape, color, _point(centre), half, True, 0.0, NOT_NEGATIVE.check(width, "width")
+        )
+
+    def rect(
+        self,
+        centre: VectorLike,
+        size: VectorLike | float,
+        color: ColorLike = "white",
+        width: float = 0,
+        rotation_deg: float = 0,
+    ) -> None:
+        """Like `circle`."""
+        half, angle = (
+            _SIZE.check(size, "size") / 2,
+            radians(FINITE.check(rotation_deg, "rotation_deg")),
+        )
+        self._add(
+            _shape, color, _point(centre), half, False, angle, NOT_NEGATIVE.check(width, "width")
+        )
+
+    def box(
+        self,
+        centre: VectorLike,
+        size: VectorLike | float,
+        color: ColorLike = "white",
+        width: float = 2,
+        rotation: VectorLike = NO_TURN,
+    ) -> None:
+        """The twelve edges of a box."""
+        half, middle = Vector(3, NOT_NEGATIVE, uniform=True).check(size, "size") / 2, _point(centre)
+        turn = ROTATION.check(rotation, "rotation")
+        corners = [middle + turn * (half * signs) for signs in product((-1, 1), repeat=3)]
+        for index, bit in product(range(8), (1, 2, 4)):
+            if not index & bit:
+                self.line(corners[index], corners[index | bit], color, width)
+
+    def text(
+        self, position: VectorLike, text: object, color: ColorLike = "white", size: float = 14
+    ) -> None:
+        self._add(_text, color, _point(position), str(text), FONT_SIZE.check(size, "size"))
+
+    def _add(self, mark: Callable[..., None], color: ColorLike, *arguments: Any) -> None:
+        time, made = self._time, partial(mark, COLOR.check(color, "color"), *arguments)
+        if time._in_fixed_step and self._step != time._steps:
+            self._step, self._fixed_marks = time._steps, []
+        (self._fixed_marks if time._in_fixed_step else self._marks).append(made)
+
+    def _begin_frame(self) -> None:
+        self._marks.clear()
+
+    def _current(self) -> list[Mark]:
+        return self._fixed_marks * (self._step == self._time._steps) + self._marks
+
+
+def _point(value: VectorLike) -> Vec3:
+    return POSITION.check(value, "a position")
+
+
+def _in_points(painter: Painter, view: View, pixel: Vec2) -> Vec2:
+    return Vec2(pixel.x, view.size[1] - pixel.y) / painter.scale
+
+
+def _line(
+    color: Color, start: Vec3, end: Vec3, width: float, has_head: bool, painter: Painter, view: View
+) -> None:
+    if not view.ortho_height:
+        near, far = (
+            (view.rotation * (0, 0, -1)).dot(point - view.eye) - _NEAREST for point in (start, end)
+        )
+        if (near < 0) != (far < 0):
+            cut = start.lerp(end, near / (near - far))
+            start, end = (cut, end) if near < 0 else (start, cut)
+    if (first := project(view, start)) and (second := project(view, end)):
+        tail, tip = (_in_points(painter, view, seen[0]) for seen in (first, second))
+        painter.line(tail, tip, color, width)
+        back = (tail - tip).normalized() * min(_HEAD * width, tail.distance(tip) / 2)
+        for side in (-0.6, 0.6) if has_head else ():
+            painter.line(tip, tip + back + Vec2(-back.y, back.x) * side, color, width)
+
+
+def _shape(
+    color: Color,
+    centre: Vec3,
+    half: Vec2,
+    is_round: bool,
+    angle: float,
+    width: float,
+    painter: Painter,
+    view: View,
+) -> None:
+    if seen := project(view, centre):
+        pixel, half = seen[0], half * seen[1]
+        painter._add(*pixel, *half, color, half.x * is_round, width * painter.scale, angle)
+
+
+def _text(
+    color: Color, position: Vec3, text: str, size: float, painter: Painter, view: View
+) -> None:
+    if seen := project(view, position):
+        painter.text(Area(*_in_points(painter, view, seen[0])), text, color, "center", size)

@@ -1,0 +1,109 @@
+"""What all widgets have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypedDict, TypeVar
+
+from ..errors import InvalidValueError
+from ..maths import Vec2
+from ..maths.domains import FLAG, Domain, Number, Optional
+from .painter import Area, Painter
+
+T = TypeVar("T")
+
+Live = T | Callable[[], T]  # a value, or a function that is asked for it in every frame
+POINTS = Number(0, 1e5)
+
+
+def now(value: Any) -> Any:
+    return value() if callable(value) else value
+
+
+def live(value: Any, domain: Domain, name: str) -> Any:
+    """A function's results are checked as they are read."""
+    if callable(value):
+        return lambda: domain.check(value(), name)
+    return domain.check(value, name)
+
+
+def handler(function: Any, name: str) -> Any:
+    if function is not None and not callable(function):
+        raise InvalidValueError(f"{name} must be a function, not {function!r}. Do not call it.")
+    return function
+
+
+class Touch(NamedTuple):
+    """Where the pointer is: in points from the top left, and as `Input` would give it."""
+
+    x: float
+    y: float
+    pixel: Vec2
+
+
+class Common(TypedDict, total=False):
+    width: float | None
+    height: float | None
+    grow: bool
+    visible: Live[bool]
+
+
+class Widget:
+    """The base of all widgets. One of your own overrides `measure` and `paint`.
+
+    `width` and `height` are in points. One that may `grow` takes the room that is left along its
+    row or column, or along the edge of the screen that it is anchored to.
+    """
+
+    takes_pointer = False
+    """Whether clicks on it go to `on_press`, `on_drag` and `on_release`, and not to the game."""
+
+    def __init__(
+        self,
+        *,
+        width: float | None = None,
+        height: float | None = None,
+        grow: bool = False,
+        visible: Live[bool] = True,
+    ) -> None:
+        name, size = type(self).__name__, Optional(POINTS)
+        self.width, self.height = (
+            size.check(width, f"{name}.width"),
+            size.check(height, f"{name}.height"),
+        )
+        self.grow, self.visible = FLAG.check(grow, f"{name}.grow"), visible
+        self.area = Area()
+        """Where it was last laid out."""
+        self.hovered = self.pressed = False
+        self._wanted = (0.0, 0.0)
+
+    def measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        """The width and height that it wants, given the most width that it can have."""
+        return 0.0, 0.0
+
+    def paint(self, painter: Painter) -> None:
+        """Draw into `self.area`."""
+
+    def on_press(self, touch: Touch) -> None:
+        """The left button has gone down on it."""
+
+    def on_drag(self, touch: Touch) -> None:
+        """In each frame from then on, wherever the pointer is."""
+
+    def on_release(self, touch: Touch) -> None:
+        """Wherever the pointer is."""
+
+    def _measure(self, painter: Painter, room: float) -> tuple[float, float]:
+        width, height = self.measure(painter, room if self.width is None else self.width)
+        self._wanted = (
+            width if self.width is None else self.width,
+            height if self.height is None else self.height,
+        )
+        return self._wanted
+
+    def _arrange(self, area: Area) -> None:
+        self.area = area
+
+    def _shown(self) -> Iterator[Widget]:
+        """It and what it holds, in the order of painting."""
+        yield self

@@ -1,0 +1,88 @@
+"""Holding a body by its velocity, so that it still collides."""
+
+from math import exp, sqrt
+
+from ...components import RigidBody, Transform
+from ...engine import App, InvalidValueError, UnknownNameError, Vec3
+from ...engine.maths import VectorLike
+from .settings import ToolSettings
+from .tracker import VelocityTracker
+
+_BRAKING = 0.5  # of the greatest acceleration, with which it plans to stop; the rest is in reserve
+
+
+class DragController:
+    """Carries one dynamic body to points in the world, in 2D or 3D.
+
+    Call `move` in every frame, and `pull` before every physics step.
+    """
+
+    def __init__(self, app: App, settings: ToolSettings | None = None) -> None:
+        self._app, self._settings = app, settings or ToolSettings()
+        self._tracker = VelocityTracker(self._settings)
+        self._entity: int | None = None
+        self._grip = self._target = Vec3()
+
+    @property
+    def entity(self) -> int | None:
+        """What it holds. A body that has been deleted is let go."""
+        if self._entity is not None:
+            try:
+                self._parts()
+            except UnknownNameError:
+                self._entity = None
+        return self._entity
+
+    @property
+    def throw_velocity(self) -> Vec3:
+        """What letting go now would give it."""
+        return (
+            Vec3()
+            if self._app.paused
+            else _limited(self._tracker.velocity, self._settings.max_speed)
+        )
+
+    def grab(self, entity: int, point: VectorLike, time: float) -> None:
+        """Take it at a point of the world. `time` is in seconds, on any clock."""
+        if self._app.get(entity, RigidBody).kinematic:
+            raise InvalidValueError(
+                "Only a dynamic body can be dragged, and this one is kinematic."
+            )
+        self._entity, self._grip = entity, self._app.get(entity, Transform).position - point
+        self._tracker.reset()
+        self.move(point, time)
+
+    def move(self, point: VectorLike, time: float) -> None:
+        """While the app is paused, the body is put there at once."""
+        if self.entity is not None:
+            self._tracker.sample(point, time)
+            self._target, (transform, body) = self._grip + point, self._parts()
+            if self._app.paused and transform.position.distance(self._target) > 1e-5:
+                transform.position, body.velocity = self._target, Vec3()
+
+    def pull(self, dt: float) -> None:
+        """Set its velocity towards the pointer."""
+        if self.entity is None or not dt:
+            return
+        (transform, body), settings = self._parts(), self._settings
+        way = self._target - transform.position
+        stoppable = sqrt(2 * _BRAKING * settings.max_acceleration * way.length)
+        wanted = _limited(way * min(settings.stiffness, 1 / dt), min(settings.max_speed, stoppable))
+        wanted -= self._app.physics.gravity * (body.gravity_scale * dt / 2)
+        body.velocity += _limited(wanted - body.velocity, settings.max_acceleration * dt)
+        body.angular_velocity *= exp(-settings.spin_damping * dt)
+        body.wake()
+
+    def release(self, throw: bool = True) -> None:
+        """Let go, with the pointer's speed or with none."""
+        if self.entity is not None:
+            self._parts()[1].velocity = self.throw_velocity if throw else Vec3()
+        self._entity = None
+
+    def _parts(self) -> tuple[Transform, RigidBody]:
+        assert self._entity is not None
+        return self._app.get(self._entity, Transform), self._app.get(self._entity, RigidBody)
+
+
+def _limited(vector: Vec3, most: float) -> Vec3:
+    return vector * (most / vector.length) if vector.length > most else vector

@@ -1,0 +1,63 @@
+"""Makes the sandbox's bodies."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ...components import Circle, Collider, Material, Mesh, Rect, RigidBody, Transform
+from ...engine import Vec2
+from ...engine.maths import VectorLike
+from ...engine.maths.color import ColorLike
+from .settings import COLORS, MATERIALS, PROPORTIONS
+
+_RIM = 0.045  # m
+_SHEEN, _SPOT = "#ffffff2a", "#00000038"
+
+
+class Trim:
+    """Marks an entity that only adorns its parent, and is not saved."""
+
+
+@dataclass
+class BodyFactory:
+    """What the next body will be. `shape` is "circle", "box" or "plank", and `size` in metres."""
+
+    shape: str = "circle"
+    size: float = 0.9
+    color: ColorLike = COLORS[5]
+    material: Material = MATERIALS["Wood"]
+    rotates: bool = False
+    """Whether rectangles may turn. Circles always do."""
+
+    @property
+    def extent(self) -> Vec2:
+        """Its full width and height."""
+        return Vec2(*PROPORTIONS[self.shape]) * self.size
+
+    def spawn(self, position: VectorLike) -> int:
+        """In the current esper world."""
+        is_round = self.shape == "circle"
+        entity = esper.create_entity(
+            Transform(position),
+            RigidBody(lock_rotation=not (is_round or self.rotates)),
+            Collider(
+                Circle(self.size / 2) if is_round else Rect(self.extent), material=self.material
+            ),
+            Mesh(color=self.color),
+        )
+        adorn(entity)
+        return entity
+
+
+def adorn(entity: int) -> None:
+    """A rim sets it off from neighbours of its colour, and a spot shows a circle's spin."""
+    shape, trims = esper.component_for_entity(entity, Collider).shape, []
+    if isinstance(shape, Circle) and shape.radius > 2 * _RIM:
+        trims = [
+            (0, Circle(shape.radius - _RIM), _SHEEN),
+            (0.55 * shape.radius, Circle(0.17 * shape.radius), _SPOT),
+        ]
+    elif isinstance(shape, Rect) and min(shape.size) > 2.2 * _RIM:
+        trims = [(0, Rect(Vec2(*shape.size) - (2 * _RIM, 2 * _RIM)), _SHEEN)]
+    for x, form, color in trims:
+        esper.create_entity(Transform((x, 0), parent=entity), Mesh(form, color), Trim())

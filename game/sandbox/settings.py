@@ -1,0 +1,45 @@
+"""The numbers that tune the sandbox, and the choices that it offers."""
+
+from dataclasses import dataclass
+
+from ...components import Material
+
+
+@dataclass(frozen=True)
+class ToolSettings:
+    """For dragging and throwing."""
+
+    stiffness: float = 30.0  # 1/s: the speed that it is given for each metre to the pointer
+    max_speed: float = 40.0  # m/s, of a drag and of a throw
+    max_acceleration: float = 600.0  # m/s²; with more it would crush what it presses on a wall
+    spin_damping: float = 8.0  # 1/s, while it is held
+    window: float = 0.08  # s of the pointer's path from which its speed is taken
+    smoothing: float = 0.03  # s in which that speed is followed
+
+
+@dataclass(frozen=True)
+class SandboxTuning:
+    fixed_hz: int = 120
+    max_fps: int = 60
+    least_width: float = 16.0  # m between the walls; a narrower window shows more height instead
+    least_height: float = 11.0  # m
+    ground: float = 30.0  # points of floor that show, for the status line
+    sidebar: float = 272.0  # points
+    least_world: float = 200.0  # points beside the sidebar, without which that is hidden
+    notice: float = 4.0  # s for which a message stays
+    arrow: float = 0.12  # s of flight that a throw's arrow shows
+    gravity_step: float = 2.0  # m/s² for each press of a key
+
+
+TUNING = SandboxTuning()
+
+SIZES, DENSITIES, GRAVITIES = (0.3, 2.4), (2.0, 50.0), (-10.0, 30.0)  # m, kg/m², m/s² downwards
+PROPORTIONS = {"circle": (1.0, 1.0), "box": (1.0, 1.0), "plank": (2.5, 0.35)}  # of the size
+COLORS = ("#f2555a", "#ff9543", "#ffd04a", "#4cc97c", "#35c6d4", "#4f8dff", "#a97bff", "#e9edf4")
+_ROLLING = 0.04  # so that a ball comes to rest
+MATERIALS = {
+    "Wood": Material(10, 0.6, 0.15, _ROLLING),
+    "Rubber": Material(12, 0.9, 0.85, _ROLLING),
+    "Ice": Material(9, 0.02, 0.05, _ROLLING),
+    "Steel": Material(50, 0.4, 0.1, _ROLLING),
+}

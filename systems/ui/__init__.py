@@ -1,0 +1,1 @@
+"""Connects widgets and sketches to the frame."""
