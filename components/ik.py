@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import esper
 
@@ -182,7 +182,7 @@ class FootLock(_FootModule):
     def _arguments(self) -> dict[str, Any]:
         return {"mode": self.mode} | super()._arguments()
 
-    def _fill_from(self, other: Self) -> list[Callable[[], None]]:
+    def _fill_from(self, other: Any) -> list[Callable[[], None]]:
         if self._has_mode:
             return []
         self._by_contact = other._by_contact

@@ -47,7 +47,7 @@ class _Region(Field[tuple[float, float, float, float] | None, Sequence[float] | 
     def get(self, handle: Sprite) -> tuple[float, float, float, float] | None:
         return None if handle._extent == _NOTHING else (*handle._corner, *handle._extent)
 
-    def set(self, handle: Sprite, value: Any) -> None:
+    def set(self, handle: Any, value: Any) -> None:
         x, y, width, height = region_within(handle.image, value, self.label) or (0, 0, 0, 0)
         handle._corner, handle._extent = Vec2(x, y), Vec2(width, height)
 

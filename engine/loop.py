@@ -53,6 +53,7 @@ class Loop:
                 store.begin_fixed_step()
                 input._begin_fixed_step()
                 self._run_phase(Phase.FIXED, clock.fixed_dt)
+                steps_once = False
             self._end_fixed_steps(dt)
             self._run_phase(Phase.UPDATE, dt)
             if store.world.processors and not store.closed:

@@ -14,7 +14,7 @@ prefabs:
   knee: {Joint: {kind: {type: hinge, axis: [1, 0, 0], limits_deg: [0, 140]}, anchor_a: [0, 0.22, 0], anchor_b: [0, -0.22, 0]}}
 
 entities:
-  - {name: head, prefab: part, Transform: {position: [0, 3.66, 0]}, Collider: {shape: {type: sphere, radius: 0.11}}}
+  - {name: head, prefab: part, Transform: {position: [0, 3.66, 0]}, RigidBody: {angular_damping: 10}, Collider: {shape: {type: sphere, radius: 0.11}}}
   - {name: chest, prefab: part, Transform: {position: [0, 3.33, 0]}, Collider: {shape: {type: box, size: [0.34, 0.4, 0.2]}}, Mesh: {color: "#e5484d"}}
   - {name: hips, prefab: part, Transform: {position: [0, 3.02, 0]}, Collider: {shape: {type: box, size: [0.32, 0.2, 0.19]}}, Mesh: {color: "#3e6fb0"}}
   - {name: left arm, prefab: arm, Transform: {position: [0.23, 3.33, 0]}}

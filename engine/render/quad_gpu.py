@@ -21,7 +21,7 @@ class _Atlas:
     """Lines of text on shelves. When it is full it starts again, with those that are in use."""
 
     def __init__(self, gpu: Gpu) -> None:
-        self._gpu, self.texture = gpu, gpu.own(gpu.context.texture((_ATLAS_SIDE,) * 2, 1))
+        self._gpu, self.texture = gpu, gpu.own(gpu.context.texture((_ATLAS_SIDE, _ATLAS_SIDE), 1))
         self._clear()
 
     def _clear(self) -> None:

@@ -37,7 +37,7 @@ class Renderer:
 
     def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
         gpu, context = self._gpu, self._gpu.context
-        if view.is_side_view and not meshes.bounds():  # a 2D game needs none of what follows
+        if view.is_side_view and not len(meshes.instances):  # a 2D game needs none of what follows
             canvas.target.use()
             context.enable_only(moderngl.NOTHING)
             self._draw_backdrop(canvas, view, lighting)

@@ -33,12 +33,13 @@ class Label(Widget):
     ) -> None:
         super().__init__(**common)
         self.text, self.color = text, live(color, Optional(COLOR), "Label.color")
-        self._align, self._shadow = (
-            _ALIGN.check(align, "Label.align"),
-            FLAG.check(shadow, "Label.shadow"),
+        self._align = _ALIGN.check(align, "Label.align")
+        self._shadow = FLAG.check(shadow, "Label.shadow")
+        self._face = (
+            Optional(FONT_SIZE).check(size, "Label.size"),
+            FLAG.check(bold, "Label.bold"),
+            FONT.check(font, "Label.font"),
         )
-        size, font = Optional(FONT_SIZE).check(size, "Label.size"), FONT.check(font, "Label.font")
-        self._face = size, FLAG.check(bold, "Label.bold"), font
         self._text = ""
 
     def measure(self, painter: Painter, room: float) -> tuple[float, float]:

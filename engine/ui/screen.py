@@ -155,12 +155,11 @@ class UI:
         if key in self._taken or not self._roots:
             return key in self._taken
         if key.startswith("mouse_"):
-            touch = self._touch(self._input.mouse_position)
-            if self._input.mouse_captured or (widget := self._widget_at(touch)) is None:
+            if (widget := self._under_pointer()) is None:
                 return False
             if key == "mouse_left":
                 self._active, widget.pressed = widget, True
-                self._calls.append(partial(widget.on_press, touch))
+                self._calls.append(partial(widget.on_press, self._pointer()))
         elif buttons := [w for w in self._showing() if isinstance(w, Button) and w.key == key]:
             self._calls.append(buttons[-1]._click)
         else:
@@ -175,14 +174,11 @@ class UI:
         if key == "mouse_left" and (widget := self._active) is not None:
             self._active, widget.pressed = None, False
             if widget in self._showing():
-                self._calls.append(
-                    partial(widget.on_release, self._touch(self._input.mouse_position))
-                )
+                self._calls.append(partial(widget.on_release, self._pointer()))
         return True
 
     def takes_scroll(self, notches: float) -> bool:
-        widget = self._roots and self._widget_at(self._touch(self._input.mouse_position))
-        if not widget or self._input.mouse_captured:
+        if (widget := self._under_pointer()) is None:
             return False
         for root in self._roots:
             if root.is_shown and widget in root.widget._shown():
@@ -201,16 +197,12 @@ class UI:
         while self._calls:
             self._calls.pop(0)()
         if self._active is not None and self._active in self._showing():
-            self._active.on_drag(self._touch(self._input.mouse_position))
+            self._active.on_drag(self._pointer())
         self._is_laid_out = False
 
     def _paint(self) -> Painter:
         self._is_laid_out, painter = False, self._painter()
-        under = (
-            None
-            if self._input.mouse_captured
-            else self._widget_at(self._touch(self._input.mouse_position))
-        )
+        under = self._under_pointer()
         is_busy = self._input.held("mouse_left")  # with a drag in the world
         for root in (root for root in self._roots if root.is_shown):
             for widget in root.widget._shown():
@@ -234,6 +226,13 @@ class UI:
     def _touch(self, pixel: Vec2) -> Touch:
         scale = self._pixels_per_point
         return Touch(pixel.x / scale, (self._viewport.size[1] - pixel.y) / scale, pixel)
+
+    def _pointer(self) -> Touch:
+        return self._touch(self._input.mouse_position)
+
+    def _under_pointer(self) -> Widget | None:
+        is_free = self._roots and not self._input.mouse_captured
+        return self._widget_at(self._pointer()) if is_free else None
 
     def _widget_at(self, touch: Touch) -> Widget | None:
         takers = (w for w in reversed(self._showing()) if w.takes_pointer)
@@ -270,7 +269,7 @@ class UI:
         width, height = widget._measure(painter, max(room.x, 1))
         if widget.grow:
             width, height = (room.x, height) if anchor.x == 0.5 else (width, max(room.y, height))
-        root.overflow = max(height - room.y, 0.0)  # what is too tall can be scrolled
+        root.overflow = max(height - max(room.y, 1), 0.0)  # what is too tall can be scrolled
         root.scrolled = min(max(root.scrolled, 0.0), root.overflow)
         x, y = root.margin + (max(room.x - width, 0) * anchor.x, max(room.y - height, 0) * anchor.y)
         if isinstance(widget, _Stack):

@@ -15,16 +15,17 @@ from .state import Sandbox
 from .tiles import SpawnTile
 
 _FAINT, _FAINTER = "#aab3c4", "#7d879b"
-_HINT = "Click to spawn  ·  Drag to throw  ·  Right-click to delete  ·  Wheel for size"
-_ROOM_FOR_KEYS = 420  # points of world, each way
+_HINTS = ("Click to spawn", "Drag to throw", "Right-click to delete", "Wheel for size")
+_NO_SIDEBAR = "Widen the window for the sidebar"
+_ROOM_FOR_KEYS, _ROOM_FOR_TEXT = 420, 190  # points of world, each way
+_ROOM_FOR_A_HINT = 115  # points
 
 
 def add_widgets(sandbox: Sandbox) -> None:
     app = sandbox.app
 
-    def has_room() -> bool:
-        width, height = Vec2(*app.size) / app.viewport.scale
-        return min(width - TUNING.sidebar * sandbox.has_sidebar, height) > _ROOM_FOR_KEYS
+    def has(room: float) -> bool:
+        return min(sandbox.world_points) > room
 
     keys = Row(
         Column(
@@ -36,17 +37,41 @@ def add_widgets(sandbox: Sandbox) -> None:
         ),
         Column(*(Label(each.meaning, size=12, color=_FAINTER) for each in SHORTCUTS), gap=2),
         gap=10,
-        visible=lambda: sandbox.shows_keys and has_room(),
+        visible=lambda: sandbox.shows_keys and has(_ROOM_FOR_KEYS),
     )
     app.ui.add(keys, "top_right", 14)
-    app.ui.add(Label(lambda: _status(sandbox), size=12, color=_FAINT), "bottom_right", (14, 7))
-    app.ui.add(Label("Paused", size=20, bold=True, shadow=True, visible=lambda: app.paused), "top")
+    status = Label(
+        lambda: _status(sandbox),
+        size=12,
+        color=_FAINT,
+        align="right",
+        grow=True,
+        visible=lambda: has(_ROOM_FOR_TEXT),
+    )
+    paused = Label(
+        "Paused",
+        size=20,
+        bold=True,
+        shadow=True,
+        visible=lambda: app.paused and has(_ROOM_FOR_TEXT),
+    )
+    app.ui.add(_over_the_world(sandbox, status, grow=True), "bottom", (14, 7))
+    app.ui.add(_over_the_world(sandbox, paused), "top")
     app.ui.add(_sidebar(sandbox), "left", 0)
 
 
+def _over_the_world(sandbox: Sandbox, widget: Widget, grow: bool = False) -> Widget:
+    under_the_sidebar = Widget(width=TUNING.sidebar, visible=lambda: sandbox.has_sidebar)
+    return Row(under_the_sidebar, widget, gap=0, grow=grow)
+
+
 def _status(sandbox: Sandbox) -> str:
-    if sandbox.notice or not sandbox.app.resource(DebugView).visible:
-        return sandbox.notice or _HINT
+    if sandbox.notice:
+        return sandbox.notice
+    if not sandbox.app.resource(DebugView).visible:
+        if sandbox.shows_sidebar and not sandbox.has_sidebar:
+            return _NO_SIDEBAR
+        return "  ·  ".join(_HINTS[: int(sandbox.world_points.x / _ROOM_FOR_A_HINT)])
     bodies = esper.get_component(RigidBody)
     count, asleep = len(bodies), sum(body.sleeping for _, body in bodies)
     return f"{count} bodies  ·  {asleep} asleep  ·  {sandbox.step_time * 1e3:.2f} ms a step"

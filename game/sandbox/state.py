@@ -7,7 +7,7 @@ from pathlib import Path
 import esper
 
 from ...components import Collider, Joint, Mesh, Rect, RigidBody, Transform
-from ...engine import App, GambolError
+from ...engine import App, GambolError, Vec2
 from ...systems import DebugView
 from .arena import Arena
 from .drag import DragController
@@ -30,6 +30,14 @@ class Sandbox:
     def has_sidebar(self) -> bool:
         room = self.app.size[0] / self.app.viewport.scale - TUNING.sidebar
         return self.shows_sidebar and room >= TUNING.least_world
+
+    @property
+    def world_points(self) -> Vec2:
+        """The size of the window, less the sidebar."""
+        return Vec2(*self.app.size) / self.app.viewport.scale - (
+            TUNING.sidebar * self.has_sidebar,
+            0,
+        )
 
     @property
     def notice(self) -> str:

@@ -58,6 +58,8 @@ class WorldRenderSystem(esper.Processor):
         flats = quads[quads["order"] != BEHIND_ALL]
         self._viewpoint.look_over(self._screen.size, self._meshes.instances, flats)
         view = self._viewpoint.view(self._screen.size)
+        if view.is_side_view and len(self._meshes.instances) == len(quads) - len(flats):
+            self._meshes.instances = self._meshes.instances[:0]  # all are planes, seen edge on
         self._screen.draw_world(self._meshes, view, self._lighting())
         self._screen.draw_quads(quads if view.is_side_view else flats, view)
 

@@ -81,3 +81,14 @@ def test_characters_runs_from_top_to_bottom(app, write):
     page = ROOT / "docs/characters.md"
     assert output("-c", "\n".join(blocks(page, "python"))) == "2 ended jump\n"
     assert "hero" in app.load_scene(write(*blocks(page, "yaml")))
+
+
+def test_2d_runs_from_top_to_bottom(app, write):
+    page = ROOT / "docs/2d.md"
+    assert output("-c", "\n".join(blocks(page, "python"))) == ""
+    assert "crate" in app.load_scene(write(*blocks(page, "yaml")))
+
+
+def test_ui_runs_from_top_to_bottom(opengl):
+    script = [*blocks(ROOT / "docs/ui.md", "python"), "print(app.screenshot().shape)"]
+    assert output("-c", "\n".join(script)) == "(720, 1280, 3)\n"

@@ -48,7 +48,7 @@ def test_every_package_is_listed_for_the_wheel():
     assert set(project["tool"]["setuptools"]["packages"]) == found
 
 
-@pytest.mark.parametrize("layer", FOLDERS[:4])
+@pytest.mark.parametrize("layer", [*FOLDERS[:4], "engine.ui", "game.sandbox"])
 def test_public_names_exist_and_are_in_the_manual(layer):
     module = importlib.import_module(f"gambol.{layer}")
     manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))

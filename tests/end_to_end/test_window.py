@@ -1,7 +1,5 @@
 """A real window on a virtual screen, driven as a player would."""
 
-import os
-import shutil
 import subprocess
 import sys
 
@@ -10,7 +8,6 @@ import pytest
 from PIL import ImageGrab
 
 from support.processes import environment
-from support.requirements import unavailable
 
 # It reports each fact once, so that the test can wait for one instead of sleeping.
 GAME = """
@@ -49,29 +46,6 @@ with App(*default_installers(), size=(320, 200), title="under test") as app:
     app.run()
     print("screenshot", *app.screenshot().shape)
 """
-
-
-@pytest.fixture
-def display(opengl):
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        unavailable("needs Xvfb and xdotool")
-    reading, writing = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(writing),
-        "-screen",
-        "0",
-        "800x600x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        os.close(writing)
-        with os.fdopen(reading) as pipe:
-            yield f":{pipe.readline().strip()}"
-        server.terminate()
 
 
 @pytest.fixture

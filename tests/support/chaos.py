@@ -14,6 +14,7 @@ from gambol.components import (
     Capsule,
     Character,
     CharacterController,
+    Circle,
     Collider,
     Distance,
     FootLock,
@@ -24,6 +25,7 @@ from gambol.components import (
     Model,
     Plane,
     Prismatic,
+    Rect,
     RigidBody,
     Sphere,
     Spring,
@@ -73,7 +75,13 @@ class Chaos:
             anchors = self.vector(rng.choice([0, 1])), self.vector(rng.choice([0, 1]))
             return Joint(self.joint_kind(), *ends, *anchors, rng.choice([1e4, 1e7, np.inf]))
         size = rng.choice([0.01, 0.3, 1, 1, 1, 4])
-        plain = [Sphere(size), Box((size, 1, 0.5)), Capsule(size / 3, size)]
+        plain = [
+            Sphere(size),
+            Box((size, 1, 0.5)),
+            Capsule(size / 3, size),
+            Circle(size),
+            Rect((size, 1)),
+        ]
         shape = rng.choice(plain * 5 + BUILT * 2 + [Plane()])
         if cls is Mesh:
             return Mesh(shape)
@@ -122,6 +130,7 @@ class Chaos:
             setter(RigidBody, "mass", rng.choice([None, 1e-6, 1e9])),
             setter(RigidBody, "inertia_tensor", rng.choice([None, (1e-3, 1, 1e3)])),
             setter(RigidBody, "lock_rotation", rng.random() < 0.5),
+            setter(RigidBody, "planar", rng.random() < 0.5),
             setter(Collider, "collision_mask", rng.choice([0, 1])),
             lambda: app.get(entity, RigidBody).move_to(self.vector(3)),
             lambda: app.get(entity, RigidBody).apply_force_at_point(

@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import esper
+import pytest
+from gambol import scenes
+from gambol.components import Hinge, Joint, Mesh, RigidBody, Transform
+from gambol.engine import GambolError, InvalidValueError
+
+from support.bodies import join, solid
+
+
+@pytest.mark.parametrize(
+    "scene", sorted(Path(scenes.__file__).parent.glob("*.yaml")), ids=lambda path: path.stem
+)
+def test_a_saved_scene_plays_as_the_original_does(make_app, tmp_path, scene):
+    def play(path, copy):
+        app = make_app()
+        names = app.load_scene(path)
+        app.save_scene(tmp_path / copy)
+        app.step(5)
+        return names, [pose.position for _, pose in esper.get_component(Transform)]
+
+    (names, places), (saved_names, saved_places) = play(scene, "a"), play(tmp_path / "a", "b")
+    assert (saved_names, saved_places) == (names, places)
+    assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text()
+
+
+@pytest.mark.parametrize(
+    "name", ["no", "1e3", "a/b", "wall[0]", "#x: [", "Zoë\n", "null", "entity-2"]
+)
+def test_a_name_stays_text(make_app, tmp_path, name):
+    app = make_app(gravity=(1, 2, 3))
+    door, post = solid(velocity=(1, 0, 0)), solid(position=(5, 0, 0))
+    app.name(door.entity, name)
+    join(Hinge((0, 1, 0)), door, post)
+    app.save_scene(tmp_path / "a.yaml")
+    other = make_app()
+    other.load_scene(tmp_path / "a.yaml")
+    ((_, joint),) = esper.get_component(Joint)
+    assert joint.body_a == other.find(name) != joint.body_b
+    assert (other.get(name, RigidBody).velocity, other.physics.gravity) == ((1, 0, 0), (1, 2, 3))
+
+
+def test_what_cannot_be_saved_is_named_and_the_old_file_stays(app, write):
+    class Secret:
+        pass
+
+    path, parent = write("old"), esper.create_entity(Transform(), Secret())
+    child = esper.create_entity(Transform(parent=parent), Mesh())
+    with pytest.raises(InvalidValueError, match=r"Secret of entity 1 .* no @component"):
+        app.save_scene(path)
+    with pytest.raises(InvalidValueError, match="entity 1, which is not being saved"):
+        app.save_scene(path, [child])
+    with pytest.raises(GambolError, match=r"scene\.yaml"):
+        app.save_scene(path / "inside.yaml", [])
+    assert [each.read_text() for each in path.parent.iterdir()] == ["old"]

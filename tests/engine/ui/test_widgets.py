@@ -1,0 +1,221 @@
+from types import SimpleNamespace
+
+import esper
+import pytest
+from gambol.components import Camera, Transform
+from gambol.engine import InvalidValueError, UnknownNameError
+from gambol.engine.ui import (
+    Bar,
+    Button,
+    ColorPicker,
+    Column,
+    Image,
+    Label,
+    Row,
+    SegmentedControl,
+    Slider,
+    Theme,
+    Widget,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from support.pointer import click, let_go, sweep, take_hold, tap
+
+WIDTH, HEIGHT = 1280, 720
+
+
+def area_of(app, widget):
+    app.ui.pixel_of(widget)
+    return widget.area
+
+
+def test_a_button_acts_when_it_is_let_go_under_the_pointer(app):
+    clicks = []
+    button = app.ui.add(Button("Go", lambda: clicks.append(1)), "center")
+    take_hold(app, app.ui.pixel_of(button))
+    assert not clicks
+    let_go(app)
+    assert clicks == [1]
+    take_hold(app, app.ui.pixel_of(button))
+    sweep(app, (5, 5))
+    let_go(app)
+    assert clicks == [1]
+
+
+def test_a_key_clicks_a_button_only_while_it_shows_and_is_enabled(app):
+    clicks = []
+    button = app.ui.add(Button("Go", lambda: clicks.append(1), key="g"))
+    tap(app, "g")
+    button.enabled = False
+    tap(app, "g")
+    button.enabled, button.visible = True, False
+    app.step()
+    app.input.press("g")
+    app.step()
+    assert (clicks, app.input.pressed("g")) == ([1], True)
+
+
+@pytest.mark.parametrize("button", ["mouse_left", "mouse_right"])
+def test_what_a_panel_takes_never_reaches_the_game(app, button):
+    panel, seen = app.ui.add(Column(Label("Menu"), panel=True)), []
+    input = app.input
+    app.add_system(
+        lambda: seen.append(input.pressed(button) or input.released(button) or input.wheel)
+    )
+    input.move_mouse(app.ui.pixel_of(panel))
+    input.press(button)
+    input.scroll(1)
+    sweep(app, (900, 100), 3)
+    assert not input.held(button)
+    input.release(button)
+    app.step()
+    assert not any(seen)
+
+
+def test_a_drag_that_began_in_the_world_ends_there_even_over_a_button(app):
+    button = app.ui.add(Button("Go", pytest.fail))
+    take_hold(app, (900, 100))
+    sweep(app, app.ui.pixel_of(button))
+    let_go(app)
+    assert app.input.released("mouse_left")
+
+
+def test_a_bare_label_and_a_captured_mouse_let_clicks_through(app):
+    label, button = app.ui.add(Label("Score")), app.ui.add(Button("Go", pytest.fail), "center")
+    click(app, app.ui.pixel_of(label))
+    assert app.input.pressed("mouse_left")
+    app.input.mouse_captured = True
+    click(app, app.ui.pixel_of(button))
+    assert app.input.pressed("mouse_left")
+
+
+def test_a_slider_follows_the_pointer_beyond_its_ends_and_the_state_it_is_given(app):
+    state = SimpleNamespace(volume=3)
+    slider = Slider(lambda: state.volume, lambda v: setattr(state, "volume", v), 0, 10, step=0.5)
+    take_hold(app, app.ui.pixel_of(app.ui.add(slider, "center")))
+    assert state.volume == 5
+    sweep(app, (WIDTH, 0))
+    assert state.volume == 10
+    sweep(app, (0, 0))
+    let_go(app)
+    sweep(app, (WIDTH, 0))
+    assert state.volume == 0
+    state.volume = 7
+    assert slider.value == 7
+
+
+def test_the_middle_of_a_logarithmic_slider_is_the_geometric_mean(app):
+    slider = app.ui.add(Slider(1, None, 1, 100, logarithmic=True))
+    click(app, app.ui.pixel_of(slider))
+    assert slider.value == approx(10)
+
+
+def test_segments_and_swatches_report_only_changes(app):
+    chosen = []
+    segments = SegmentedControl({"Easy": 1, "Fair": 2, "Hard": 3}, 1, chosen.append)
+    picker = ColorPicker("red", chosen.append, swatches=["red", "blue"], strips=False)
+    app.ui.add(Column(segments, picker))
+    for widget, x in (
+        (segments, 0.1),
+        (segments, 0.9),
+        (segments, 0.9),
+        (picker, 0.05),
+        (picker, 0.95),
+    ):
+        click(app, app.ui.pixel_of(widget, x))
+    assert chosen == [3, (0, 0, 1, 1)]
+
+
+def test_a_third_of_the_way_along_the_hues_is_green(app):
+    picker = app.ui.add(ColorPicker("red", swatches=()))
+    click(app, app.ui.pixel_of(picker, 1 / 3, 0.1))
+    assert picker.value == approx((0, 1, 0, 1), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("anchor", "x", "y"),
+    [("top_left", 16, 16), ("center", 590, 335), ("bottom_right", 1164, 654), ("top", 590, 16)],
+)
+def test_anchors(app, anchor, x, y):
+    assert area_of(app, app.ui.add(Widget(width=100, height=50), anchor)) == (x, y, 100, 50)
+
+
+def test_rows_and_columns_share_out_their_room(app):
+    fixed, one, two = Widget(width=40, height=10), Widget(grow=True), Widget(grow=True)
+    below = Widget(height=5)
+    row = Row(fixed, Widget(width=99, visible=False), one, two, gap=10)
+    app.ui.add(Column(row, below, width=220, padding=10, gap=4), margin=0)
+    assert [area_of(app, each) for each in (fixed, one, two, below)] == [
+        (10, 10, 40, 10),
+        (60, 10, 70, 10),
+        (140, 10, 70, 10),
+        (10, 24, 200, 5),
+    ]
+
+
+def test_a_widget_follows_its_entity_and_goes_with_it(app):
+    esper.create_entity(Transform((0, 0, 10)), Camera(ortho_height=7.2))
+    entity = esper.create_entity(pose := Transform((1, 0)))
+    bar = app.ui.add(Bar(0.5), follow=entity, offset=(0, 2))
+    assert app.ui.pixel_of(bar, 0.5, 1) == approx((740, 560), abs=0.01)
+    pose.position = (-1, 0)
+    assert app.ui.pixel_of(bar, 0.5, 1) == approx((540, 560), abs=0.01)
+    esper.delete_entity(entity)
+    with pytest.raises(UnknownNameError, match="not on the screen"):
+        app.ui.pixel_of(bar)
+
+
+def test_a_menu_that_is_too_tall_scrolls_to_its_last_button(app):
+    clicks = []
+    buttons = [Button(n, lambda n=n: clicks.append(n)) for n in range(50)]
+    app.ui.add(Column(*buttons, panel=True))
+    app.input.move_mouse(app.ui.pixel_of(buttons[0]))
+    app.input.scroll(-100)
+    pixel = app.ui.pixel_of(buttons[-1])
+    assert 0 < pixel.y < 60
+    click(app, pixel)
+    assert clicks == [49]
+
+
+def test_a_handler_may_replace_the_menu(app):
+    def next_page():
+        app.ui.clear()
+        app.ui.add(Button("Back", pytest.fail))
+
+    click(app, app.ui.pixel_of(app.ui.add(Button("Next", next_page))))
+    app.step()
+    assert not app.input.released("mouse_left")
+
+
+def test_any_text_wraps_into_its_width(app):
+    @given(st.text(max_size=200), st.integers(40, 300))
+    def check(text, width):
+        label = Label(text)
+        app.ui.clear()
+        app.ui.add(Column(label, width=width, align="start"))
+        assert area_of(app, label).width <= width + 1
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Label("a", font="lost.ttf"), r"Label.font.*no font file .*lost.ttf"),
+        (lambda: Theme(font=__file__), "is no TrueType or OpenType font"),
+        (lambda: Image("lost.png"), r"Image.path.*lost.png"),
+        (lambda: Button("Go", "go"), "must be a function"),
+        (lambda: Button("Go", key="entr"), '"enter"'),
+        (lambda: Slider(0, None, 5, 5), "must be less than"),
+        (lambda: Slider(1, None, 0, 5, logarithmic=True), "Slider.low"),
+        (lambda: SegmentedControl([]), "list of options"),
+        (lambda: Column("Hello"), "Put text in a Label"),
+        (lambda: Row([Label("a")]), "Unpack a list"),
+        (lambda: Bar("full"), "Bar.value"),
+    ],
+)
+def test_a_mistake_is_named_where_it_is_made(make, message):
+    with pytest.raises((InvalidValueError, UnknownNameError), match=message):
+        make()
