@@ -44,10 +44,5 @@ if __name__ == "__main__":
             ("3 s of idling", steady_figures, "idle"),
         ):
             for fps in RATES:
-                try:
-                    cells = [
-                        f"{value:8.2f}".replace("nan", "   ") for value in figures(model, gait, fps)
-                    ]
-                except LookupError:
-                    cells = [f"it has no {gait}"]
+                cells = (f"{each:8.2f}".replace("nan", "   ") for each in figures(model, gait, fps))
                 print(f"{label:15}{fps:3} fps", *cells, flush=True)
