@@ -44,11 +44,12 @@ def test_settled_run_of_steps_rays_joints_and_events_grows_nothing(make_app):
             assert app.physics.raycast((0, 20, 0), (0, -1, 0), ignore=[paddle.entity])
             assert app.physics.sphere_cast((0, 20, 0), 0.5, (0, -1, 0))
             assert app.physics.raycast_batch(origins, (0, -1, 0)).entity.all()
-        gc.collect()
-        sys._clear_type_cache()  # it holds on to a bounded number of attribute names
         tables = app.physics._simulation.memory.tables
         own = {name: table for name, table in tables.items() if not name.startswith("query.")}
-        return {name: table.ctypes.data for name, table in own.items()}
+        addresses = {name: table.ctypes.data for name, table in own.items()}
+        gc.collect()
+        sys._clear_type_cache()  # it holds on to attribute names, such as those `ctypes` just made
+        return addresses
 
     tracemalloc.start()
     try:
