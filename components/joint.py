@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -17,7 +18,7 @@ from ..engine.maths import Vec3, VectorLike
 from ..engine.maths.domains import FINITE, FLAG, ROTATION, VECTOR, Integer, Number, Optional
 from ..engine.physics.columns import DISTURBED
 from .character_controller import CharacterController
-from .joint_kinds import KINDS, JointKind, Setting, Terms, thaw
+from .joint_kinds import KINDS, Hinge, JointKind, Setting, Terms, thaw
 from .readings import Reading, derived, hidden
 from .rigid_body import RigidBody
 
@@ -139,6 +140,14 @@ class Joint(Handle):
     @property
     def world_anchor_b(self) -> Vec3:
         return self._in_world(self.body_b, self.anchor_b)
+
+    def _arguments(self) -> dict[str, Any]:
+        """A new hinge would count its angle from here, so its limits move the other way."""
+        arguments, kind = super()._arguments(), self.kind
+        if isinstance(kind, Hinge) and kind.limits_deg is not None and (angle := self.angle_deg):
+            limits = [limit - angle for limit in kind.limits_deg]
+            arguments["kind"] = replace(kind, limits_deg=limits)
+        return arguments
 
     def _in_world(self, body: int | None, anchor: Vec3) -> Vec3:
         """Without its body, an anchor is left where it would be for the world."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from ..components import Transform
-from ..engine import App, GambolError, RenderSettings
+from ..engine import App, GambolError, PhysicsSettings, RenderSettings
 from ..engine.app import FRAMES_WITHOUT_A_DISPLAY
 from ..engine.ecs.store import Store
 from ..engine.scene.schema import scene_schema
@@ -95,11 +95,9 @@ def sandbox(file: Path | None, demo: bool, headless: bool, **options: Any) -> No
     """Spawn, grab and throw 2D bodies. FILE is opened if it exists, and is where Ctrl+S saves."""
     if demo and file and file.exists():
         raise GambolError(f"{file} exists. Open it without --demo, or name a new file.")
-    # Its shapes smooth their own edges.
-    installers = (
-        *default_installers(render=RenderSettings(antialiasing=0)),
-        SandboxInstaller(file, demo),
-    )
+    physics = PhysicsSettings(substep_hz=SANDBOX.substep_hz)
+    render = RenderSettings(antialiasing=0)  # its shapes smooth their own edges
+    installers = *default_installers(physics, render=render), SandboxInstaller(file, demo)
     pace: Any = {"fixed_hz": SANDBOX.fixed_hz, "max_fps": None if headless else SANDBOX.max_fps}
     with App(*installers, headless=headless, title="Gambol sandbox", **pace) as app:
         _play(app, headless, **options)

@@ -77,8 +77,8 @@ entities:
   - name: pivot
     Joint: {kind: {type: hinge, axis: [0, 0, 1]}, body_a: seesaw, anchor_b: [-4.2, 0.95]}
   - Transform: {position: [-4.2, 0.475, -1]}
-    Mesh: {shape: {type: rect, size: [0.3, 0.95]}, color: "#566079"}
+    Mesh: {shape: {type: rect, size: [0.3, 0.95]}, color: "#343c4f"}
   - prefab: brick
     Transform: {position: [-2.3, 1.36]}
     Collider: {shape: {type: rect, size: 0.6}}
-    Mesh: {color: "#e9edf4"}
+    Mesh: {color: "#b9c2d3"}

@@ -211,7 +211,8 @@ class Column(Field[Get, Set]):
         memory = table.memory[self.name]
         if self.group:
             start = row * self.width
-            return _new(self.group, memory[start : start + self.width])
+            value = _new(self.group, memory[start : start + self.width])
+            return None if self.zero_is_none and not value[0] else value
         return (memory[row] or None) if self.zero_is_none else memory[row]
 
     def write(self, table: Table, row: int, value: Any) -> None:

@@ -32,6 +32,8 @@ class Vec3(NamedTuple):
             x, y, z = other
         except ValueError:
             (x, y), z = other, 0.0
+        except TypeError:
+            return NotImplemented
         return _new(Vec3, (self[0] + x, self[1] + y, self[2] + z))
 
     def __radd__(self, other: VectorLike) -> Vec3:
@@ -42,6 +44,8 @@ class Vec3(NamedTuple):
             x, y, z = other
         except ValueError:
             (x, y), z = other, 0.0
+        except TypeError:
+            return NotImplemented
         return _new(Vec3, (self[0] - x, self[1] - y, self[2] - z))
 
     def __rsub__(self, other: VectorLike) -> Vec3:
@@ -101,6 +105,8 @@ class Vec2(NamedTuple):
     y: float = 0.0
 
     def __add__(self, other: VectorLike) -> Vec2:
+        if type(other) is Vec3:
+            return other + self  # pyright: ignore[reportReturnType]
         x, y = other
         return _new(Vec2, (self[0] + x, self[1] + y))
 
@@ -108,6 +114,8 @@ class Vec2(NamedTuple):
         return self + other
 
     def __sub__(self, other: VectorLike) -> Vec2:
+        if type(other) is Vec3:
+            return -other + self  # pyright: ignore[reportReturnType]
         x, y = other
         return _new(Vec2, (self[0] - x, self[1] - y))
 

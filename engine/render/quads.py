@@ -22,8 +22,7 @@ from .instances import MeshColumns, ShapeColumns, drawn_point, is_flat
 PLAIN, TILED, SMOOTH, SHARP, GLYPHS = map(float, range(5))  # how a quad uses its texture
 ELLIPSE = -1.0  # in place of a corner's radius
 TEXT_TEXTURE = -1  # in place of an image's number
-BEHIND_ALL = -1e7  # the order of a plane
-_PLANE_REACH = 2000.0  # m
+PLANE_REACH = 2000.0  # m
 _PIXELS_PER_METRE = 100.0  # of a sprite without a size
 
 
@@ -158,10 +157,9 @@ def _add_plane(flats: Flats, row: int, pose: Pose, normal: Vec3) -> None:
     normal = turn(pose.rotation, normal)
     if abs(normal.z) < 1e-3:
         rotation = _turn_to(Vec3(abs(normal.y), -normal.x if normal.y > 0.0 else normal.x, 0.0))
-        half = Vec3(_PLANE_REACH, _PLANE_REACH, 0.0)
-        quad = _add_shape(flats, row, PLANE, pose.position - normal * _PLANE_REACH, rotation, half)
-        quad.uv = Quat(0.0, 0.0, 2.0 * _PLANE_REACH * quad.uv.z, 2.0 * _PLANE_REACH * quad.uv.w)
-        quad.order = BEHIND_ALL
+        half = Vec3(PLANE_REACH, PLANE_REACH, 0.0)
+        quad = _add_shape(flats, row, PLANE, pose.position - normal * PLANE_REACH, rotation, half)
+        quad.uv = Quat(0.0, 0.0, 2.0 * PLANE_REACH * quad.uv.z, 2.0 * PLANE_REACH * quad.uv.w)
 
 
 @inlined

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from bisect import bisect
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +16,11 @@ from ..ecs.domains import FilePath
 from ..errors import InvalidValueError
 
 _LONGEST = 600  # characters of a line; no window shows more
+# Those of Linux, Windows and macOS that have many scripts.
+_WIDE_FONTS = (
+    *("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "DejaVuSans.ttf", "FreeSerif.ttf"),
+    *("segoeui.ttf", "msyh.ttc", "YuGothR.ttc", "malgun.ttf", "Nirmala.ttc", "Arial Unicode.ttf"),
+)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -54,7 +62,7 @@ def built_in_font(bold: bool) -> Path:
 def _open(path: Path, pixels: int) -> Any:
     from PIL import ImageFont
 
-    return ImageFont.truetype(path, pixels, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(path), pixels, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
@@ -83,6 +91,41 @@ def lines_of(text: str, font: Font, room: float) -> tuple[str, ...]:
             rest = rest[end:].lstrip(" ")
         lines.append(rest[:_LONGEST])
     return tuple(lines)
+
+
+@lru_cache(maxsize=1024)
+def shortened(line: str, font: Font, room: float) -> str:
+    if width_of(line, font) <= room:
+        return line
+    fitting = bisect(range(len(line)), room, key=lambda end: width_of(f"{line[:end]}…", font))
+    return f"{line[: max(fitting - 1, 0)].rstrip()}…"
+
+
+@lru_cache(maxsize=4096)
+def font_for(text: str, font: Font) -> Font:
+    """Itself, or if it lacks a letter, a font of the system's that has them all."""
+    letters = {letter for letter in text if letter > "~" and letter.isprintable()}
+    paths = chain([font.path], _system_fonts())
+    found = (path for path in paths if all(_has(path, letter) for letter in letters))
+    return font._replace(path=next(found, font.path))
+
+
+def _system_fonts() -> Iterator[Path]:
+    return filter(None, map(_installed, _WIDE_FONTS))
+
+
+@cache
+def _installed(name: str) -> Path | None:
+    try:
+        return Path(_open(Path(name), 12).path)  # Pillow looks in the system's folders
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=16384)
+def _has(path: Path, letter: str) -> bool:
+    shape, missing = (bytes(_open(path, 24).getmask(each)) for each in (letter, "\U0010fffd"))
+    return shape != missing
 
 
 def overhang(font: Font) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -60,6 +61,8 @@ def write_scene(
     text = yaml.safe_dump(
         document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
     )
+    if file.suffix.lower() == ".json":
+        text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
     write_atomically(file, text.encode())
 
 

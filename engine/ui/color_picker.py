@@ -14,7 +14,7 @@ from .widget import Common, Live, Touch
 SWATCHES = ("#f2555a", "#ff9543", "#ffd04a", "#4cc97c", "#35c6d4", "#4f8dff", "#a97bff", "#e9edf4")
 _STRIPS = (0, 2, 1)  # hue, saturation and lightness, as indices into colorsys's order
 _SWATCH, _STRIP, _GAP = 22.0, 8.0, 6.0  # points
-_SHADES = 40  # of a strip
+_SHADES = 80  # of a strip
 _SAME = 0.003  # less than one step of a byte
 
 

@@ -14,7 +14,16 @@ from ..ecs.domains import COLOR, ImagePath
 from ..maths import VectorLike
 from ..maths.color import Color, ColorLike
 from ..render.quads import GLYPHS, PLAIN, QUAD_FLOATS, SHARP, SMOOTH, TEXT_TEXTURE, Quad
-from ..render.text import Font, Line, built_in_font, lines_of, overhang, width_of
+from ..render.text import (
+    Font,
+    Line,
+    built_in_font,
+    font_for,
+    lines_of,
+    overhang,
+    shortened,
+    width_of,
+)
 from ..render.texture_ids import image_size, texture_id
 from .theme import Theme
 
@@ -84,7 +93,7 @@ class Painter:
         font: Path | None = None,
     ) -> tuple[float, float]:
         """Its width and height, when it is wrapped to `room` points."""
-        face = self._font(size, bold, font)
+        face = font_for(text, self._font(size, bold, font))
         lines = lines_of(text, face, room * self.scale)
         width = max(width_of(line, face) for line in lines)
         return width / self.scale, len(lines) * face.line_height / self.scale
@@ -101,8 +110,10 @@ class Painter:
         wrap: bool = False,
     ) -> None:
         """In the middle of the area's height. It is shown as it is, and never read as markup."""
-        face, scale = self._font(size, bold, font), self.scale
+        face, scale = font_for(text, self._font(size, bold, font)), self.scale
         lines = lines_of(text, face, area.width * scale + 0.01 if wrap else inf)
+        if area.width and not wrap:
+            lines = [shortened(line, face, area.width * scale + 0.01) for line in lines]
         height, rim = face.line_height, overhang(face)
         top = round((area.y + area.height / 2) * scale - len(lines) * height / 2)
         for index, line in enumerate(lines):

@@ -29,7 +29,7 @@ def live(value: Any, domain: Domain, name: str) -> Any:
 
 def handler(function: Any, name: str) -> Any:
     if function is not None and not callable(function):
-        raise InvalidValueError(f"{name} must be a function, not {function!r}. Do not call it.")
+        raise InvalidValueError(f"{name} must be a function, not {function!r}")
     return function
 
 

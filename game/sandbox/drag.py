@@ -1,14 +1,17 @@
 """Holding a body by its velocity, so that it still collides."""
 
-from math import exp, sqrt
+from math import exp, inf, sqrt
 
-from ...components import RigidBody, Transform
+import esper
+
+from ...components import Distance, Joint, RigidBody, Spring, Transform
 from ...engine import App, InvalidValueError, UnknownNameError, Vec3
 from ...engine.maths import VectorLike
 from .settings import ToolSettings
 from .tracker import VelocityTracker
 
 _BRAKING = 0.5  # of the greatest acceleration, with which it plans to stop; the rest is in reserve
+_UNMOVED = 1e-4  # m
 
 
 class DragController:
@@ -53,12 +56,13 @@ class DragController:
         self.move(point, time)
 
     def move(self, point: VectorLike, time: float) -> None:
-        """While the app is paused, the body is put there at once."""
-        if self.entity is not None:
+        """While the app is paused, the body is put there at once, as far as its joints allow."""
+        if (entity := self.entity) is not None:
             self._tracker.sample(point, time)
             self._target, (transform, body) = self._grip + point, self._parts()
-            if self._app.paused and transform.position.distance(self._target) > 1e-5:
-                transform.position, body.velocity = self._target, Vec3()
+            if self._app.paused and transform.position.distance(self._target) > _UNMOVED:
+                transform.position += _within_joints(entity, self._target - transform.position)
+                body.velocity = Vec3()
 
     def pull(self, dt: float) -> None:
         """Set its velocity towards the pointer."""
@@ -75,7 +79,7 @@ class DragController:
 
     def release(self, throw: bool = True) -> None:
         """Let go, with the pointer's speed or with none."""
-        if self.entity is not None:
+        if self.entity is not None and not self._app.paused:
             self._parts()[1].velocity = self.throw_velocity if throw else Vec3()
         self._entity = None
 
@@ -86,3 +90,19 @@ class DragController:
 
 def _limited(vector: Vec3, most: float) -> Vec3:
     return vector * (most / vector.length) if vector.length > most else vector
+
+
+def _within_joints(entity: int, shift: Vec3) -> Vec3:
+    """So much of a shift as tears no joint apart, which would fling the body later."""
+    for _, joint in esper.get_component(Joint):
+        kind, ends = joint.kind, (joint.body_a, joint.body_b)
+        if entity in ends and not (joint.broken or isinstance(kind, Spring)):
+            span = (joint.world_anchor_a - joint.world_anchor_b) * (1 if entity == ends[0] else -1)
+            if not isinstance(kind, Distance):
+                return Vec3()
+            is_rod = kind.min_length is None and kind.max_length is None
+            least = span.length if is_rod else kind.min_length or 0
+            most = span.length if is_rod else kind.max_length or inf
+            wanted = span + shift
+            shift = wanted.normalized() * min(max(wanted.length, least), most) - span
+    return shift

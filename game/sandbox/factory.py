@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import esper
 
 from ...components import Circle, Collider, Material, Mesh, Rect, RigidBody, Transform
-from ...engine import Vec2
+from ...engine import InvalidValueError, Vec2
+from ...engine.errors import suggest
 from ...engine.maths import VectorLike
 from ...engine.maths.color import ColorLike
 from .settings import COLORS, MATERIALS, PROPORTIONS
@@ -32,6 +33,10 @@ class BodyFactory:
     @property
     def extent(self) -> Vec2:
         """Its full width and height."""
+        if self.shape not in PROPORTIONS:
+            raise InvalidValueError(
+                f"There is no shape {self.shape!r}.{suggest(self.shape, PROPORTIONS)}"
+            )
         return Vec2(*PROPORTIONS[self.shape]) * self.size
 
     def spawn(self, position: VectorLike) -> int:

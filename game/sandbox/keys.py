@@ -68,14 +68,14 @@ SHORTCUTS = (
         {"d": _denser, "f": _more("friction"), "b": _more("restitution")},
     ),
     Shortcut(
-        "G  0",
-        "Gravity, none",
-        {
-            "g": lambda box, way: box.set_gravity(box.gravity + way * TUNING.gravity_step),
-            "0": lambda box, _: box.set_gravity(0 if box.gravity else 9.81),
-        },
+        "G",
+        "Gravity",
+        {"g": lambda box, way: box.set_gravity(box.gravity + way * TUNING.gravity_step)},
     ),
-    Shortcut("Shift", "The other way", {}),
+    Shortcut("Shift+key", "Less, or back", {}),
+    Shortcut(
+        "0", "Gravity off or on", {"0": lambda box, _: box.set_gravity(0 if box.gravity else 9.81)}
+    ),
     Shortcut(
         "R", "Rectangles rotate", {"r": lambda box, _: box.set_rotation(not box.factory.rotates)}
     ),
@@ -85,6 +85,7 @@ SHORTCUTS = (
         {"space": lambda box, _: box.toggle_pause(), "n": lambda box, _: box.step()},
     ),
     Shortcut("Delete", "Clear", {"delete": lambda box, _: box.clear()}),
+    Shortcut("Ctrl+Z", "Undo clearing", {"z": lambda box, _: box.undo_clearing()}, with_ctrl=True),
     Shortcut("Ctrl+S", "Save", {"s": lambda box, _: box.save()}, with_ctrl=True),
     Shortcut("Ctrl+O", "Open again", {"o": lambda box, _: box.reopen()}, with_ctrl=True),
     Shortcut("F3", "Debug view", {}),  # the engine's own

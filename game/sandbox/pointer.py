@@ -17,11 +17,20 @@ _SLOWEST_THROW = 0.5  # m/s; a shorter arrow is only noise
 def follow_pointer(sandbox: Sandbox, input: Input, time: Time) -> None:
     """In every frame, with or without an event, so that a stop is seen as one."""
     sandbox.clock += time.real_dt
-    if sandbox.drag.entity is not None:
-        point = sandbox.app.viewport.to_world(input.mouse_position)
-        sandbox.drag.move(
-            sandbox.arena.within(point, Vec2()) if sandbox.app.paused else point, sandbox.clock
-        )
+    app, drag = sandbox.app, sandbox.drag
+    if (held := drag.entity) is not None:
+        point = app.viewport.to_world(input.mouse_position)
+        if app.paused:  # no step will push it out of a wall
+            point = sandbox.arena.within(point + sandbox.grip, _extent_of(held)) - sandbox.grip
+        drag.move(point, sandbox.clock)
+
+
+def _extent_of(entity: int) -> Vec2:
+    pose, collider = (esper.try_component(entity, cls) for cls in (Transform, Collider))
+    if pose and collider and isinstance(shape := collider.shape, Rect):
+        x, y = (pose.rotation * side for side in ((shape.size[0], 0, 0), (0, shape.size[1], 0)))
+        return Vec2(abs(x.x) + abs(y.x), abs(x.y) + abs(y.y))
+    return Vec2(2, 2) * getattr(collider and collider.shape, "radius", 0)
 
 
 def pull_dragged_body(dt: float, sandbox: Sandbox) -> None:
@@ -37,6 +46,7 @@ def use_pointer(sandbox: Sandbox, input: Input) -> None:
         entity = _body_at(sandbox, point) or spawn_at(sandbox, point)
         if input.held("mouse_left"):
             drag.grab(entity, point, sandbox.clock)
+            sandbox.grip = sandbox.app.get(entity, Transform).position - point
     if input.pressed("mouse_right"):
         for entity in _things_at(sandbox, viewport.to_world(input.pressed_at("mouse_right")))[-1:]:
             sandbox.delete(entity)

@@ -3,23 +3,25 @@
 from dataclasses import dataclass
 
 from ...components import Material
+from ...engine.maths.domains import Checked, NotNegative, Positive
 
 
 @dataclass(frozen=True)
-class ToolSettings:
+class ToolSettings(Checked):
     """For dragging and throwing."""
 
-    stiffness: float = 30.0  # 1/s: the speed that it is given for each metre to the pointer
-    max_speed: float = 40.0  # m/s, of a drag and of a throw
-    max_acceleration: float = 600.0  # m/s²; with more it would crush what it presses on a wall
-    spin_damping: float = 8.0  # 1/s, while it is held
-    window: float = 0.08  # s of the pointer's path from which its speed is taken
-    smoothing: float = 0.03  # s in which that speed is followed
+    stiffness: Positive = 30.0  # 1/s: the speed that it is given for each metre to the pointer
+    max_speed: Positive = 40.0  # m/s, of a drag and of a throw
+    max_acceleration: Positive = 600.0  # m/s²; with more it would crush what it presses on a wall
+    spin_damping: NotNegative = 8.0  # 1/s, while it is held
+    window: NotNegative = 0.08  # s of the pointer's path from which its speed is taken
+    smoothing: NotNegative = 0.03  # s in which that speed is followed
 
 
 @dataclass(frozen=True)
 class SandboxTuning:
     fixed_hz: int = 120
+    substep_hz: int = 960  # stiff enough for the heaviest body to rest on the lightest
     max_fps: int = 60
     least_width: float = 16.0  # m between the walls; a narrower window shows more height instead
     least_height: float = 11.0  # m
@@ -35,7 +37,7 @@ TUNING = SandboxTuning()
 
 SIZES, DENSITIES, GRAVITIES = (0.3, 2.4), (2.0, 50.0), (-10.0, 30.0)  # m, kg/m², m/s² downwards
 PROPORTIONS = {"circle": (1.0, 1.0), "box": (1.0, 1.0), "plank": (2.5, 0.35)}  # of the size
-COLORS = ("#f2555a", "#ff9543", "#ffd04a", "#4cc97c", "#35c6d4", "#4f8dff", "#a97bff", "#e9edf4")
+COLORS = ("#f2555a", "#ff9543", "#ffd04a", "#4cc97c", "#35c6d4", "#4f8dff", "#a97bff", "#b9c2d3")
 _ROLLING = 0.04  # so that a ball comes to rest
 MATERIALS = {
     "Wood": Material(10, 0.6, 0.15, _ROLLING),

@@ -14,7 +14,8 @@ from .settings import COLORS, DENSITIES, GRAVITIES, MATERIALS, PROPORTIONS, SIZE
 from .state import Sandbox
 from .tiles import SpawnTile
 
-_FAINT, _FAINTER = "#aab3c4", "#7d879b"
+_FAINT, _FAINTER = "#c3cad8", "#929cb0"
+_NOTICE = "#ffd04a"
 _HINTS = ("Click to spawn", "Drag to throw", "Right-click to delete", "Wheel for size")
 _NO_SIDEBAR = "Widen the window for the sidebar"
 _ROOM_FOR_KEYS, _ROOM_FOR_TEXT = 420, 190  # points of world, each way
@@ -43,7 +44,7 @@ def add_widgets(sandbox: Sandbox) -> None:
     status = Label(
         lambda: _status(sandbox),
         size=12,
-        color=_FAINT,
+        color=lambda: _NOTICE if sandbox.notice else _FAINT,
         align="right",
         grow=True,
         visible=lambda: has(_ROOM_FOR_TEXT),

@@ -7,7 +7,8 @@ from pathlib import Path
 import esper
 
 from ...components import Collider, Joint, Mesh, Rect, RigidBody, Transform
-from ...engine import App, GambolError, Vec2
+from ...engine import App, GambolError, Vec2, Vec3
+from ...engine.snapshot import Snapshot
 from ...systems import DebugView
 from .arena import Arena
 from .drag import DragController
@@ -22,6 +23,8 @@ class Sandbox:
         self.factory, self.drag, self.arena = BodyFactory(), DragController(app), Arena(app)
         self.shows_sidebar = self.shows_keys = True
         self.tiles: list[SpawnTile] = []
+        self.grip = Vec3()  # from the pointer to the centre of what it holds
+        self._before_clearing: Snapshot | None = None
         self.clock = 0.0  # s of real time
         self.step_time = 0.0  # s that a physics step takes, on average
         self._notice, self._noticed = "", 0.0
@@ -85,15 +88,25 @@ class Sandbox:
         esper.delete_entity(entity)
 
     def clear(self) -> None:
-        for entity in {*esper.get_entities()} - {*self.arena.parts.values()}:
-            esper.delete_entity(entity)
-        esper.clear_dead_entities()
+        if things := {*esper.get_entities()} - {*self.arena.parts.values()}:
+            self._before_clearing = self.app.snapshot()
+            for entity in things:
+                esper.delete_entity(entity)
+            esper.clear_dead_entities()
+            self.say("Cleared. Ctrl+Z brings it back")
+
+    def undo_clearing(self) -> None:
+        if snapshot := self._before_clearing:
+            self.app.restore(snapshot)
+            self.arena.build()
+            self._before_clearing = None
 
     def load(self, path: Path) -> None:
         """In place of what is there, unless the file has a fault."""
         with App(headless=True) as trial:
             trial.load_scene(path)
         esper.clear_database()
+        self._before_clearing = None
         self.drag.release()
         self.app.load_scene(path)
         self.arena.build()
@@ -104,12 +117,16 @@ class Sandbox:
         self.factory.rotates = not any(locks) if locks else self.factory.rotates
 
     def reopen(self) -> None:
-        if self.file is None or not self.file.exists():
+        """Without a file of its own, it takes the last that a sandbox saved in this folder."""
+        saved = [*Path().glob("sandbox.yaml"), *Path().glob("sandbox-[0-9]*.yaml")]
+        file = self.file or max(saved, key=lambda each: each.stat().st_mtime, default=None)
+        if file is None or not file.exists():
             self.say("Nothing has been saved yet. To open a file, run: gambol sandbox FILE")
             return
         try:
-            self.load(self.file)
-            self.say(f"Opened {self.file}")
+            self.load(file)
+            self.file = file
+            self.say(f"Opened {file}")
         except GambolError as error:
             self.say(str(error).splitlines()[0])
 

@@ -1,11 +1,12 @@
 """The system that turns the pages of sprite sheets."""
 
+from functools import lru_cache
+
 import esper
 
 from ...components import Sprite, SpriteAnimation
-from ...engine import App
+from ...engine import App, Vec2
 from ...engine.ecs.store import Store
-from ...engine.render.texture_ids import image_size
 from ..animation.animation import FINISHED, ClipEvent
 
 
@@ -30,8 +31,13 @@ class SpriteAnimationSystem(esper.Processor):
 
 
 def _show(sprite: Sprite, animation: SpriteAnimation) -> None:
-    (width, height), columns, rows = image_size(sprite.image), animation.columns, animation.rows
-    row, column = divmod(animation.frame % (columns * rows), columns)
-    region = (column * width / columns, row * height / rows, width / columns, height / rows)
-    if region != sprite.region:
-        sprite.region = region
+    corner, extent = _cell(sprite._image_size, animation.columns, animation.rows, animation.frame)
+    if corner != sprite._corner or extent != sprite._extent:
+        sprite._corner, sprite._extent = corner, extent
+
+
+@lru_cache(maxsize=4096)
+def _cell(image: Vec2, columns: int, rows: int, frame: int) -> tuple[Vec2, Vec2]:
+    row, column = divmod(frame % (columns * rows), columns)
+    extent = Vec2(image.x / columns, image.y / rows)
+    return extent * (column, row), extent

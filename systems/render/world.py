@@ -20,7 +20,7 @@ from ...engine import Quat
 from ...engine.ecs.store import Store
 from ...engine.render.draw_list import DrawList
 from ...engine.render.frame import Lamp, Lighting, Sun
-from ...engine.render.quads import BEHIND_ALL, QuadList
+from ...engine.render.quads import PLANE_REACH, QuadList
 from ...engine.render.screen import Screen
 from ..animation.troupe import Troupe
 from ..camera.viewpoint import Viewpoint
@@ -55,7 +55,7 @@ class WorldRenderSystem(esper.Processor):
         self._troupe.pose()
         self._meshes.gather(self._troupe.studio.block.tables["bones"], self._troupe.joint_count)
         quads = self._quads.gather()
-        flats = quads[quads["order"] != BEHIND_ALL]
+        flats = quads[(quads["half_width"] != PLANE_REACH) | (quads["half_height"] != PLANE_REACH)]
         self._viewpoint.look_over(self._screen.size, self._meshes.instances, flats)
         view = self._viewpoint.view(self._screen.size)
         if view.is_side_view and len(self._meshes.instances) == len(quads) - len(flats):

@@ -26,6 +26,7 @@ from ...maths.shapes import NO_SHAPE
 from .. import tree
 from ..bodies import collider_box, last_travel, place_body
 from ..geometry.pieces import NEVER
+from ..planar import in_plane_if_2d
 from ..rotation import angle_of, turned
 from ..state import World
 from .loads import weigh_on
@@ -65,7 +66,8 @@ def _move(world: World, row: int, walking: bool) -> bool:
     if is_new:
         character.ground, character.level = NOBODY, start.y
 
-    feet, yaw = _ride(world, row, start)
+    origin = in_plane_if_2d(world, start) if columns.planar[row] else start
+    feet, yaw = _ride(world, row, origin)
     for _ in range(_ESCAPES):
         way = way_out(world, row, feet)
         if same(way, ZERO):
@@ -75,9 +77,9 @@ def _move(world: World, row: int, walking: bool) -> bool:
         character.travel = ZERO
         feet = _step(world, row, feet, is_new)
         yaw += _turn_to_wish(world, row, rotation)
-    feet = Vec3(feet.x, feet.y, start.z) if columns.planar[row] else feet
+    feet = Vec3(feet.x, feet.y, origin.z) if columns.planar[row] else feet
     character.feet, character.placed = feet, True
-    character.travel += feet - start
+    character.travel += feet - origin
     if not same(feet, start) or yaw != 0.0:
         _put(world, row, feet, turned(rotation, UP * yaw) if yaw != 0.0 else rotation)
         return True

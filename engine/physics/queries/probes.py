@@ -10,6 +10,7 @@ from ..geometry.pieces import NEVER, first_hit
 from ..geometry.rays import holds_point
 from ..geometry.solid import bounds, pose
 from ..index import begin_search, next_collider
+from ..planar import in_plane_if_2d
 from ..state import World
 from .hits import is_nearer, is_wanted, record
 from .overlap import overlaps_on_path, pose_couple
@@ -33,6 +34,8 @@ def probe(world: World, mode: int) -> int:
         for index in range(count if mode == TOUCHING else 0):
             world.pending[world.hits[index]] = 0
         return count
+    if query.question.direction.z == 0.0:
+        query.question.origin = in_plane_if_2d(world, query.question.origin)
     pose(
         world.couple.b.whole,
         query.kind,

@@ -11,6 +11,7 @@ from ..bodies import pose_collider
 from ..geometry.pieces import NEVER
 from ..geometry.rays import INSIDE, holds_point, ray_to_shape
 from ..index import begin_search, next_collider
+from ..planar import in_plane_if_2d
 from ..state import World
 from .hits import is_nearer, is_wanted, record
 from .state import BATCH, EVERY, FARTHEST
@@ -44,6 +45,7 @@ def _is_within(v: Vec3, limit: float) -> bool:
 def _cast(world: World, origin: Vec3, direction: Vec3, every: bool) -> int:
     question, pieces = world.query.question, world.couple.a
     count, limit = 0, question.max_distance
+    origin = in_plane_if_2d(world, origin) if direction.z == 0.0 else origin
     begin_search(world, origin, direction, ZERO)
     while next_collider(world, limit):
         row = world.search.found

@@ -19,10 +19,13 @@ flat out vec2 kind_and_pixel;
 
 void main() {
     float pixel = pixel_size * max((to_clip * vec4(position - eye, 1.0)).w, 1e-6);
-    own = vertex * (outline.xy + (style < SMOOTH ? pixel : 0.0));  // sprites tile without seams
+    // Sprites and upright rectangles get hard edges, so that they tile without seams.
+    float askew = abs(rotation.z * rotation.w * (rotation.z * rotation.z - rotation.w * rotation.w));
+    bool is_tile = outline.zw == vec2(0.0) && askew < 1e-7 && min(outline.x, outline.y) > pixel;
+    own = vertex * (outline.xy + (style < SMOOTH && !is_tile ? pixel : 0.0));
     place = mix(uv.xy, uv.zw, 0.5 + 0.5 * own / max(outline.xy, 1e-12));
     ink = vec4(color.rgb * color.a, color.a);
-    shape = outline;
+    shape = is_tile ? outline + vec4(pixel, pixel, 0.0, 0.0) : outline;
     region = vec4(min(uv.xy, uv.zw), max(uv.xy, uv.zw));
     kind_and_pixel = vec2(style, pixel);
     gl_Position = to_clip * vec4(position - eye + turn(rotation, vec3(own, 0.0)), 1.0);

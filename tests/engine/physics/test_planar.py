@@ -253,3 +253,16 @@ def test_a_2d_compound_topples_in_the_plane(app):
     assert is_in_plane(hammer)
     with pytest.raises(InvalidValueError, match="part 1 must be a Circle or a Rect"):
         Compound([Rect(), Box()])
+
+
+def test_in_a_2d_world_the_z_of_a_character_or_a_query_does_not_matter(app):
+    solid(Rect((20, 1)), (0, -0.5), static=True)
+    wall = solid(Rect(1), (4, 0.5, 2), static=True)
+    assert app.physics.at_point(wall.position) == [wall.entity]
+    assert app.physics.raycast((0, 0.5, 2), (1, 0)).distance == approx(3.5)
+    esper.create_entity(pose := Transform((0, 0, 2)), walker := CharacterController(planar=True))
+    walker.move((3, 0))
+    app.step(120)
+    assert pose.position.x == approx(3.2, abs=0.03)
+    solid(Sphere(1), (0, 9, 0), static=True)
+    assert app.physics.raycast((0, 0.5, 2), (1, 0)) is None

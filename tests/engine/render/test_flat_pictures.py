@@ -5,7 +5,17 @@ from math import pi
 import esper
 import numpy as np
 import pytest
-from gambol.components import Camera, Circle, Mesh, Rect, Sky, Sprite, SpriteAnimation, Transform
+from gambol.components import (
+    Camera,
+    Circle,
+    Mesh,
+    Plane,
+    Rect,
+    Sky,
+    Sprite,
+    SpriteAnimation,
+    Transform,
+)
 from gambol.engine import App, InvalidValueError, RenderSettings
 from gambol.engine.render import quad_gpu
 from gambol.engine.ui import Bar, Button, ColorPicker, Column, Label, Row, SegmentedControl, Slider
@@ -153,3 +163,18 @@ def test_every_widget_survives_a_window_that_is_too_small(app, sheet, size):
     app.size = size
     app.step()
     assert app.screenshot().shape == (size[1], size[0], 3)
+
+
+def test_tiles_have_no_seams_and_scenery_can_go_behind_the_ground(app, sheet):
+    for x in range(-6, 7):
+        esper.create_entity(Transform((x + 0.027, 3)), Mesh(Rect(1), "white"))
+    esper.create_entity(Mesh(Plane(), "blue"))
+    esper.create_entity(Sprite(sheet, (0, 0, 1, 1), size=4, order=-1))
+    assert app.screenshot()[40].min() == 255
+    assert colors(app, (0, 1), (0, -1)) == [RED, BLUE]
+
+
+def test_a_caption_stays_within_its_button(app):
+    app.ui.add(Button("A very long caption indeed", width=60), "center")
+    columns = np.flatnonzero(app.screenshot().max(axis=(0, 2)))
+    assert (columns[0], columns[-1]) == (70, 129)

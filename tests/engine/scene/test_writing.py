@@ -1,9 +1,10 @@
+import json
 from pathlib import Path
 
 import esper
 import pytest
 from gambol import scenes
-from gambol.components import Hinge, Joint, Mesh, RigidBody, Transform
+from gambol.components import Hinge, Joint, Mesh, Rect, RigidBody, Sprite, Transform
 from gambol.engine import GambolError, InvalidValueError
 
 from support.bodies import join, solid
@@ -54,3 +55,19 @@ def test_what_cannot_be_saved_is_named_and_the_old_file_stays(app, write):
     with pytest.raises(GambolError, match=r"scene\.yaml"):
         app.save_scene(path / "inside.yaml", [])
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
+
+
+def test_a_hinge_keeps_its_limits_and_a_sprite_its_lack_of_a_size(make_app, tmp_path):
+    app = make_app()
+    plank = solid(Rect((2, 0.2)), (1, 0))
+    app.name(plank.entity, "plank")
+    join(Hinge((0, 0, 1), (-30, 30)), plank, anchor_a=(-1, 0))
+    esper.create_entity(Sprite(Path(scenes.__file__).with_name("block.png")))
+    app.step(100)
+    app.save_scene(tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_text())["format"] == 1
+    other = make_app()
+    other.load_scene(tmp_path / "a.json")
+    other.step(100)
+    assert other.get("plank", Transform).rotation_deg.z == pytest.approx(-30, abs=0.5)
+    assert [sprite.size for _, sprite in esper.get_component(Sprite)] == [None]

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import esper
 import pytest
-from gambol.components import Collider, Rect, RigidBody, Transform
+from gambol.components import Collider, Joint, Rect, RigidBody, Transform
 from gambol.engine import App, SceneError
 from gambol.engine.ui import Button, Slider
 from gambol.game import default_installers
@@ -183,3 +183,29 @@ def test_random_play_at_random_sizes_keeps_everything_inside(start, seed):
             app.size = [rng.choice([1, 300, 900, 2000]) for _ in "xy"]
         app.step(dt=rng.choice([0, 1 / 60, 0.1]))
         assert_all_inside(app, -1e-3)
+
+
+def test_clearing_can_be_undone_and_a_new_run_opens_the_last_save(start):
+    app = start(demo=True)
+    count = len(bodies())
+    tap(app, "delete")
+    tap(app, "ctrl", "z")
+    assert len(bodies()) == count
+    tap(app, "ctrl", "s")
+    tap(start(), "ctrl", "o")
+    assert len(bodies()) == count
+
+
+def test_a_paused_drag_keeps_to_the_walls_and_to_a_rope(start):
+    app = start(demo=True)
+    app.paused = True
+    for name in "wrecking ball", "seesaw":
+        take_hold(app, at(app, *app.get(name, Transform).position[:2]))
+        sweep(app, (300, 0))
+        let_go(app)
+    take_hold(app, at(app, 0, 7))
+    sweep(app, (1279, 0))
+    assert_all_inside(app, 0.1)
+    rope = app.get("rope", Joint)
+    assert rope.world_anchor_a.distance(rope.world_anchor_b) == approx(5.9, abs=1e-3)
+    assert app.get("seesaw", Transform).position == approx((-4.2, 0.95, 0))
