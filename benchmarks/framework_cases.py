@@ -15,6 +15,7 @@ from time import perf_counter
 from typing import Any
 
 import esper
+import gambol.scenes
 import numpy as np
 import ursina_cubes as peer_cubes
 import yaml
@@ -22,15 +23,24 @@ from gambol.components import (
     Box,
     Camera,
     CharacterController,
+    Chest,
     Collider,
+    Dialog,
+    Interactable,
     Mesh,
+    Npc,
+    NpcRole,
     Plane,
+    Player,
+    Quest,
     RigidBody,
+    Role,
     Transform,
     TriangleMesh,
 )
 from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
 from gambol.game import default_installers, spawn_character
+from gambol.systems import QuestLog
 from level import hills
 from measure import measure
 
@@ -248,6 +258,32 @@ def gambol_crowd() -> float:
             entity = spawn_character(app, os.environ.get("CROWD_MODEL"), position=place)
             app.get(entity, CharacterController).move((1, 0, 0.7))
         return mean_time(app.step, 120, 600)
+
+
+def gambol_npcs() -> float:
+    """A whole frame in which a player runs among 1,000 people and chests, with 30 quests open."""
+    with App(*default_installers(), headless=True) as app:
+        script, log = (
+            Path(gambol.scenes.__file__).with_name("windfall.yarn"),
+            app.resource(QuestLog),
+        )
+        esper.create_entity(Collider(Plane()))
+        for index in range(1000):
+            person = Npc(), NpcRole([*Role][index % 8 // 2]), Interactable(), Dialog(script)
+            parts = (Chest(), Collider(Box(0.5))) if index % 2 else person
+            entity = esper.create_entity(
+                Transform((2 * (index % 32), 0, 2 * (index // 32))), *parts
+            )
+            if index % 34 == 0:
+                app.name(entity, f"giver {index}")
+                log.add(f"quest {index}", Quest(giver=f"giver {index}"))
+        esper.create_entity(pose := Transform((31, 0, 60)), Player())
+
+        def frame() -> None:
+            pose.position += (0, 0, -0.08)
+            app.step()
+
+        return mean_time(frame, 60, 600)
 
 
 def box3d_pile() -> float:

@@ -10,11 +10,19 @@ from .character import Character
 from .character_controller import CharacterController
 from .collider import Collider, Material
 from .ik import FootIK, FootLock, IKManager
+from .indicator import (
+    IndicatorCommand,
+    IndicatorType,
+    OverheadIndicator,
+    OverheadIndicatorAnimation,
+)
+from .interaction import Chest, Dialog, Interactable, Npc, NpcRole, Player, Role
 from .joint import Joint
 from .joint_kinds import BallSocket, Distance, Hinge, Prismatic, Spring, Weld
 from .light import Light, LightKind, Sky
 from .mesh import Mesh
 from .model import Model
+from .quest import Quest, QuestObjective
 from .rigid_body import RigidBody
 from .sprite import Sprite, SpriteAnimation
 
@@ -27,27 +35,40 @@ __all__ = [
     "Capsule",
     "Character",
     "CharacterController",
+    "Chest",
     "Circle",
     "Collider",
     "Compound",
     "ConvexHull",
     "Cylinder",
+    "Dialog",
     "Distance",
     "FootIK",
     "FootLock",
     "Hinge",
     "IKManager",
+    "IndicatorCommand",
+    "IndicatorType",
+    "Interactable",
     "Joint",
     "Light",
     "LightKind",
     "Material",
     "Mesh",
     "Model",
+    "Npc",
+    "NpcRole",
     "OrbitCamera",
+    "OverheadIndicator",
+    "OverheadIndicatorAnimation",
     "Plane",
+    "Player",
     "Prismatic",
+    "Quest",
+    "QuestObjective",
     "Rect",
     "RigidBody",
+    "Role",
     "Sky",
     "Sphere",
     "Spring",

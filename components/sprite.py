@@ -25,6 +25,7 @@ from ..engine.maths.domains import (
     Switch,
     Vector,
 )
+from ..engine.render.quads import PIXELS_PER_METRE
 from ..engine.render.texture_ids import NO_TEXTURE, image_size, region_within, texture_id
 from .readings import derived, hidden
 
@@ -98,6 +99,10 @@ class Sprite(Handle):
         self.image = image
         self._give(region=region, size=size, pivot=pivot, flip_x=flip_x, flip_y=flip_y)
         self._give(order=order, color=color, sharp=sharp, visible=visible)
+
+    def _metres(self) -> Vec2:
+        pixels = self._image_size if self._extent == _NOTHING else self._extent
+        return self.size or pixels / PIXELS_PER_METRE
 
     def _arguments(self) -> dict[str, Any]:
         return super()._arguments() | ({"region": self.region} if self.region else {})

@@ -5,6 +5,7 @@ from .clock import Time
 from .ecs.component import component
 from .ecs.domains import Entity
 from .errors import (
+    DialogError,
     GambolError,
     GraphicsError,
     InvalidValueError,
@@ -23,6 +24,7 @@ from .render.viewport import Viewport
 
 __all__ = [
     "App",
+    "DialogError",
     "Entity",
     "GambolError",
     "GraphicsError",

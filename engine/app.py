@@ -187,7 +187,7 @@ class App:
     ) -> None:
         """Write some entities, or all, and the settings as a scene file. It is all or nothing."""
         with self._own_world():
-            write_scene(self._store, self._stage.settings(), path, entities)
+            write_scene(self._store, self._stage.sections(entities is None), path, entities)
 
     def spawn(
         self,

@@ -32,6 +32,10 @@ class SceneError(GambolError):
         self.faults = faults
 
 
+class DialogError(SceneError):
+    """A Yarn script is wrong, or has gone wrong as it ran. Its `faults` read like a scene's."""
+
+
 class GraphicsError(GambolError):
     """OpenGL is missing, or something cannot be drawn."""
 

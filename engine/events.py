@@ -64,7 +64,11 @@ class Events:
         self._emit(name, args, {})
 
     def _listens(self, name: str) -> bool:
-        return bool(self._listeners.get(name) or self._world.handlers.get(name))
+        for _, having in self._listeners.get(name, ()):
+            # An exit may be about the last entity that had the component.
+            if having is None or self._world.having(having) or name.endswith("exit"):
+                return True
+        return bool(self._world.handlers.get(name))
 
     def _emit(self, name: str, args: tuple[Any, ...], departed: _Departed) -> None:
         with self._world.current():

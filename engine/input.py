@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from string import ascii_lowercase, digits
 from typing import Any, Protocol
 
-from .errors import UnknownNameError, suggest
+from .errors import InvalidValueError, UnknownNameError, suggest
 from .maths import Vec2, VectorLike
 from .maths.domains import FINITE, Vector
 
@@ -90,6 +91,7 @@ class Input:
         """Pixels from the bottom left corner of the window."""
         self.mouse_captured = False
         """Set it to hide the pointer and keep it in the window, for mouse look."""
+        self._actions: dict[str, tuple[str, ...]] = {}
         self._held: set[str] = set()
         self._incoming = _NOTHING  # not yet seen by any frame
         self._frame = _NOTHING
@@ -99,14 +101,30 @@ class Input:
         self._gate: Gate | None = None
         self._live = False  # whether a window, and so a player's hands, drive it
 
+    def bind(self, action: str, *keys: str) -> None:
+        """Give an action these keys in place of any that it has. It then serves as a key does."""
+        if not isinstance(action, str) or action.lower() in KEYS:
+            raise InvalidValueError(f"An action needs a name that is no key's, not {action!r}")
+        self._actions[action] = tuple(map(known_key, keys))
+
+    def bindings(self, action: str) -> tuple[str, ...]:
+        """The keys of an action. A key is its own."""
+        if action in KEYS:
+            return (action,)
+        return (
+            self._actions[action]
+            if action in self._actions
+            else (known_key(action, self._actions),)
+        )
+
     def held(self, key: str) -> bool:
-        return known_key(key) in self._held
+        return not self._held.isdisjoint(self.bindings(key))
 
     def pressed(self, key: str) -> bool:
-        return known_key(key) in self._visible.presses
+        return not self._visible.presses.keys().isdisjoint(self.bindings(key))
 
     def released(self, key: str) -> bool:
-        return known_key(key) in self._visible.releases
+        return not self._visible.releases.keys().isdisjoint(self.bindings(key))
 
     @property
     def mouse_delta(self) -> Vec2:
@@ -127,8 +145,8 @@ class Input:
         return self._visible.wheel
 
     def press(self, key: str) -> None:
-        """Hold a key or button down until `release`."""
-        if (key := known_key(key)) not in self._held:
+        """Hold a key or button down until `release`. For an action, it is its first."""
+        if (key := self._first_key(key)) not in self._held:
             if self._gate and self._gate.takes_press(key):
                 return
             self._held.add(key)
@@ -139,9 +157,10 @@ class Input:
                 self.press(_SIDES[key])
 
     def release(self, key: str) -> None:
-        if self._gate and self._gate.takes_release(known_key(key)):
+        key = self._first_key(key)
+        if self._gate and self._gate.takes_release(key):
             return
-        if (key := known_key(key)) in self._held:
+        if key in self._held:
             self._held.remove(key)
             self._note().releases[key] += 1
             if key in _SIDES and _SIDES[key] not in map(_SIDES.get, self._held):
@@ -162,6 +181,11 @@ class Input:
         notches = FINITE.check(notches, "notches")
         if not (self._gate and self._gate.takes_scroll(notches)):
             self._note().wheel += notches
+
+    def _first_key(self, action: str) -> str:
+        if not (keys := self.bindings(action)):
+            raise InvalidValueError(f'The action "{action}" has no key.')
+        return keys[0]
 
     @property
     def _visible(self) -> _Happenings:
@@ -225,9 +249,9 @@ def _joined(first: _Happenings, second: _Happenings) -> _Happenings:
     return both
 
 
-def known_key(key: str) -> str:
+def known_key(key: str, actions: Iterable[str] = ()) -> str:
     if key in KEYS:
         return key
     if isinstance(key, str) and key.lower() in KEYS:
         return key.lower()
-    raise UnknownNameError(f"No key or button is named {key!r}.{suggest(key, KEYS)}")
+    raise UnknownNameError(f"No key or button is named {key!r}.{suggest(key, [*KEYS, *actions])}")

@@ -17,16 +17,23 @@ class Resources:
     def __init__(self) -> None:
         self.by_type: dict[type, Any] = {}
         self.in_snapshots: dict[type, Any] = {}
+        self.defaults: set[type] = set()  # settings that a game may give once in place of ours
 
     def add(self, resource: Any, snapshot: bool) -> None:
         if isinstance(resource, type):
             name = resource.__name__
             raise InvalidValueError(f"add_resource takes an object, such as {name}(), not a class")
-        if type(resource) in self.by_type:
+        if type(resource) in self.by_type and type(resource) not in self.defaults:
             raise InvalidValueError(f"There is a {type(resource).__name__} resource already.")
+        self.defaults.discard(type(resource))
         self.by_type[type(resource)] = resource
         if snapshot:
             self.in_snapshots[type(resource)] = resource
+
+    def add_default(self, resource: Any) -> None:
+        if type(resource) not in self.by_type:
+            self.add(resource, snapshot=True)
+            self.defaults.add(type(resource))
 
     def get(self, cls: type[T]) -> T:
         if (resource := self.find(cls)) is None:

@@ -1,7 +1,9 @@
 """The `gambol` command."""
 
 import gc
+import io
 import json
+import secrets
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -11,15 +13,18 @@ from typing import Any, TypeVar
 import click
 
 from ..components import Transform
-from ..engine import App, GambolError, PhysicsSettings, RenderSettings
-from ..engine.app import FRAMES_WITHOUT_A_DISPLAY
+from ..engine import App, DialogError, GambolError, PhysicsSettings, RenderSettings
+from ..engine.app import FRAMES_WITHOUT_A_DISPLAY, Installer
 from ..engine.ecs.store import Store
 from ..engine.scene.schema import scene_schema
+from ..systems import DialogSession
 from . import tumble
 from .installers import default_installers
 from .rig_report import report
 from .sandbox import SandboxInstaller
 from .sandbox.settings import TUNING as SANDBOX
+from .talk import notes_on
+from .talk import talk as talk_in_terminal
 from .user_game import installers_for
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -137,17 +142,66 @@ def _report(app: App) -> dict[str, Any]:
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @_game_option
 def check(files: tuple[Path, ...], game: str | None) -> None:
-    """Report every fault in scene files, without running them."""
+    """Report every fault in scene files and Yarn scripts, without running them."""
     installers, faults = installers_for(game), []
+    scripts = [file for file in files if file.suffix.lower() == ".yarn"]
     for file in files:
-        with App(*installers, headless=True) as app:
+        try:
             try:
-                app.load_scene(file)
-                click.echo(f"{file}: no faults")
-            except GambolError as error:
-                faults.append(str(error))
+                notes = _check(installers, [file], file in scripts)
+            except DialogError as error:
+                notes = _check_among(installers, scripts, error)
+            click.echo("\n".join([*notes, f"{file}: no faults"]))
+        except GambolError as error:
+            faults.append(str(error))
     if faults:
         raise GambolError("\n".join(faults))
+
+
+def _check(installers: list[Installer], files: list[Path], is_script: bool) -> list[str]:
+    with App(*installers, headless=True) as app:
+        if is_script:
+            app.resource(DialogSession).load(*files)
+        else:
+            app.load_scene(*files)
+        session = app._resources.find(DialogSession)
+        return [*notes_on(session)] if session else []
+
+
+def _check_among(installers: list[Installer], scripts: list[Path], alone: DialogError) -> list[str]:
+    """A script may need the others' variables and nodes."""
+    try:
+        if len(scripts) > 1:
+            _check(installers, scripts, is_script=True)
+            return []
+    except GambolError:
+        pass
+    raise alone
+
+
+@gambol.command()
+@click.argument("scripts", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--node", default="Start", show_default=True, help="Of the first script.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A variable's value or a quest's state, as in gold=5 or apples=ready.",
+)
+@click.option("--seed", type=click.IntRange(0), help="Makes its random numbers repeat.")
+@_game_option
+def talk(
+    scripts: tuple[Path, ...],
+    node: str,
+    settings: tuple[str, ...],
+    seed: int | None,
+    game: str | None,
+) -> None:
+    """Play a Yarn script in the terminal. Further SCRIPTS lend it their nodes and variables."""
+    seed = secrets.randbits(32) if seed is None else seed
+    with App(*installers_for(game), headless=True, seed=seed) as app:
+        talk_in_terminal(app, scripts, node, settings)
 
 
 @gambol.command()
@@ -185,6 +239,8 @@ def pipeline(game: str | None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a script's letters
+        sys.stdout.reconfigure(errors="replace")
     try:
         gambol.main(prog_name="gambol", standalone_mode=False)
     except click.ClickException as error:

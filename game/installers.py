@@ -14,8 +14,15 @@ from ..systems import (
     DebugRenderSystem,
     IKPrepareSystem,
     IKProcessSystem,
+    IndicatorCommandLifetimeSystem,
     InputSystem,
+    InteractionFocusSystem,
     OrbitCameraSystem,
+    OverheadIndicatorAnimationSystem,
+    OverheadIndicatorAttachSystem,
+    OverheadIndicatorRenderSystem,
+    OverheadIndicatorStateSystem,
+    OverheadIndicatorVisibilitySystem,
     PhysicsStepSystem,
     SpriteAnimationSystem,
     UIRenderSystem,
@@ -23,6 +30,7 @@ from ..systems import (
     WorldRenderSystem,
 )
 from ..systems.animation.setup import add_animation
+from ..systems.interaction.setup import add_interaction
 from ..systems.physics.setup import add_physics_world
 from ..systems.render.setup import add_screen
 
@@ -53,6 +61,20 @@ class CharacterInstaller:
 
 
 @dataclass(frozen=True)
+class GameplayInstaller:
+    """Decides what the player can use, shows it overhead, and runs dialogue and quests."""
+
+    def install(self, app: App) -> None:
+        add_interaction(app)
+        app.add_system(OverheadIndicatorAttachSystem, Phase.LATE)
+        app.add_system(InteractionFocusSystem, Phase.LATE)
+        app.add_system(OverheadIndicatorStateSystem, Phase.LATE)
+        app.add_system(IndicatorCommandLifetimeSystem, Phase.LATE)
+        app.add_system(OverheadIndicatorVisibilitySystem, Phase.VISUAL)
+        app.add_system(OverheadIndicatorAnimationSystem, Phase.VISUAL)
+
+
+@dataclass(frozen=True)
 class RenderInstaller(Checked):
     """Opens the window, reads its input and draws the world. It also provides screenshots."""
 
@@ -66,6 +88,7 @@ class RenderInstaller(Checked):
         app.add_system(DebugKeySystem, Phase.VISUAL)
         app.add_system(SpriteAnimationSystem, Phase.VISUAL)
         app.add_system(WorldRenderSystem, Phase.RENDER)
+        app.add_system(OverheadIndicatorRenderSystem, Phase.RENDER)
         app.add_system(DebugRenderSystem, Phase.RENDER)
         app.add_system(UIRenderSystem, Phase.RENDER)
 
@@ -76,4 +99,9 @@ def default_installers(
     """All the built-in installers: `App(*default_installers(), my_installer)`."""
     if isinstance(physics, App):
         raise InvalidValueError("Call it and unpack the result: App(*default_installers()).")
-    return [PhysicsInstaller(physics), CharacterInstaller(), RenderInstaller(render)]
+    return [
+        PhysicsInstaller(physics),
+        CharacterInstaller(),
+        GameplayInstaller(),
+        RenderInstaller(render),
+    ]

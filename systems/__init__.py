@@ -1,29 +1,58 @@
-"""Every built-in system. Name one in `before=` or `after=`, or in an installer of your own."""
+"""Every built-in system, and the resources of interaction, dialogue and quests."""
 
+from ..engine.dialogue.markup import DialogLine
 from .animation.animation import AnimationSystem
 from .animation.ik import IKPrepareSystem, IKProcessSystem
 from .animation.pose import IKPose
 from .camera.orbit import OrbitCameraSystem
+from .dialog.session import DialogSession
 from .input.window import InputSystem
+from .interaction.active import ActiveEntityReference
+from .interaction.attach import OverheadIndicatorAttachSystem
+from .interaction.display import (
+    OverheadIndicatorAnimationSystem,
+    OverheadIndicatorRenderSystem,
+    OverheadIndicatorVisibilitySystem,
+)
+from .interaction.focus import InteractionFocusSystem
+from .interaction.registry import OverheadIndicatorRegistry
+from .interaction.settings import IndicatorSettings
+from .interaction.state import IndicatorCommandLifetimeSystem, OverheadIndicatorStateSystem
 from .physics.character import CharacterControllerSystem
 from .physics.step import PhysicsStepSystem
+from .quests.log import QuestLog
+from .quests.yarn import QuestYarnRegistry
 from .render.debug import DebugKeySystem, DebugRenderSystem, DebugView
 from .render.sprites import SpriteAnimationSystem
 from .render.world import WorldRenderSystem
 from .ui.widgets import UIRenderSystem, UISystem
 
 __all__ = [
+    "ActiveEntityReference",
     "AnimationSystem",
     "CharacterControllerSystem",
     "DebugKeySystem",
     "DebugRenderSystem",
     "DebugView",
+    "DialogLine",
+    "DialogSession",
     "IKPose",
     "IKPrepareSystem",
     "IKProcessSystem",
+    "IndicatorCommandLifetimeSystem",
+    "IndicatorSettings",
     "InputSystem",
+    "InteractionFocusSystem",
     "OrbitCameraSystem",
+    "OverheadIndicatorAnimationSystem",
+    "OverheadIndicatorAttachSystem",
+    "OverheadIndicatorRegistry",
+    "OverheadIndicatorRenderSystem",
+    "OverheadIndicatorStateSystem",
+    "OverheadIndicatorVisibilitySystem",
     "PhysicsStepSystem",
+    "QuestLog",
+    "QuestYarnRegistry",
     "SpriteAnimationSystem",
     "UIRenderSystem",
     "UISystem",

@@ -61,6 +61,9 @@ class Store:
     def entity_at(self, row: int) -> int:
         return self.hierarchy.memory["entity"][row]
 
+    def is_alive(self, entity: int | None) -> bool:
+        return entity in self.world.entities and entity not in self.world.dead
+
     def find(self, name: str) -> int:
         if name not in self.names:
             raise UnknownNameError(f'No entity is named "{name}".{suggest(name, self.names)}')

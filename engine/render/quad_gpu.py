@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from .draw_list import Draw
 from .frame import View
 from .gpu import Gpu, Look, set_uniforms
-from .quads import LAYOUT, TEXT_TEXTURE
+from .quads import ICON_TEXTURE, LAYOUT, TEXT_TEXTURE
 from .text import Line, rasterise
 
 _ATLAS_SIDE = 2048  # pixels; that holds about two screens full of text
+_NO_RUN = -9  # no texture has this number
 
 
 class _Atlas:
@@ -56,6 +57,14 @@ class QuadGpu:
         self._gpu = gpu
         self._look: Look | None = None
         self._atlas: _Atlas | None = None
+        self._icons: tuple[Any, moderngl.Texture] | None = None
+
+    def use_icons(self, image: Any) -> None:
+        """The Pillow image for quads that have `ICON_TEXTURE`."""
+        if self._icons is None or self._icons[0] is not image:
+            if self._icons:
+                self._icons[1].release()
+            self._icons = image, self._gpu.upload(image.convert("RGBa"))
 
     def draw(self, quads: NDArray[Any], view: View, lines: Mapping[int, Line]) -> None:
         """`lines` has the text of those quads that show some, by their index."""
@@ -78,11 +87,13 @@ class QuadGpu:
             "pixel_size": 2 * view.half_extents[1] / view.size[1],
         }
         gpu.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        starts = np.flatnonzero(np.diff(textures, prepend=-2, append=-2))
+        starts = np.flatnonzero(np.diff(textures, prepend=_NO_RUN, append=_NO_RUN))
         for start, end in pairwise(starts.tolist()):
             texture = int(textures[start])
             if texture == TEXT_TEXTURE and self._atlas:
                 self._atlas.texture.use(0)
+            elif texture == ICON_TEXTURE and self._icons:
+                self._icons[1].use(0)
             elif texture:
                 gpu.use_texture(texture)
             set_uniforms(program := gpu.program("quad", TEXTURED=texture != 0), uniforms)

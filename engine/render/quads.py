@@ -21,9 +21,9 @@ from .instances import MeshColumns, ShapeColumns, drawn_point, is_flat
 
 PLAIN, TILED, SMOOTH, SHARP, GLYPHS = map(float, range(5))  # how a quad uses its texture
 ELLIPSE = -1.0  # in place of a corner's radius
-TEXT_TEXTURE = -1  # in place of an image's number
+TEXT_TEXTURE, ICON_TEXTURE = -1, -2  # in place of an image's number
 PLANE_REACH = 2000.0  # m
-_PIXELS_PER_METRE = 100.0  # of a sprite without a size
+PIXELS_PER_METRE = 100.0  # of a sprite without a size
 
 
 class Quad(Struct):  # all floats, so that Python can write one as a row of numbers
@@ -179,7 +179,7 @@ def _add_sprite(flats: Flats, row: int, pose: Pose) -> None:
     sprites = flats.sprites
     whole, corner, size = sprites.image_size[row], sprites.corner[row], sprites.size[row]
     extent = sprites.extent[row] if sprites.extent[row].x > 0.0 else whole
-    full = Vec3(extent.x, extent.y, 0.0) / _PIXELS_PER_METRE
+    full = Vec3(extent.x, extent.y, 0.0) / PIXELS_PER_METRE
     full = (Vec3(size.x, size.y, 0.0) if size.x > 0.0 else full) * pose.scale
     flip_x, flip_y, pivot = sprites.flip_x[row], sprites.flip_y[row], sprites.pivot[row]
     x, y = 0.5 - pivot.x, 0.5 - pivot.y

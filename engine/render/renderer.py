@@ -32,7 +32,7 @@ _BACKDROP_SPREAD = 0.5  # how much of the sky's gradient a view without perspect
 class Renderer:
     def __init__(self, gpu: Gpu, settings: RenderSettings) -> None:
         self._gpu, self._settings = gpu, settings
-        self._models, self._quads = ModelGpu(gpu), QuadGpu(gpu)
+        self._models, self.quads = ModelGpu(gpu), QuadGpu(gpu)
         self._shadow_maps: moderngl.Framebuffer | None = None
 
     def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
@@ -92,7 +92,7 @@ class Renderer:
         context.depth_func = "<="
         canvas.target.use()
         canvas.target.depth_mask = False
-        self._quads.draw(quads, view, lines)
+        self.quads.draw(quads, view, lines)
         canvas.target.depth_mask = True
         context.enable_only(moderngl.NOTHING)
 

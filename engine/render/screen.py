@@ -86,6 +86,11 @@ class Screen(Display):
         if len(quads):
             self._window.renderer.draw_quads(self._window.canvas, quads, view, {}, True)
 
+    def draw_icons(self, quads: NDArray[Any], view: View, atlas: Any) -> None:
+        """They are in the world, but nothing hides them."""
+        self._window.renderer.quads.use_icons(atlas)
+        self._window.renderer.draw_quads(self._window.canvas, quads, view, {}, False)
+
     def draw_overlay(self, quads: NDArray[Any], lines: Mapping[int, Line]) -> None:
         """They are in pixels from the bottom left."""
         if len(quads):

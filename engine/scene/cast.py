@@ -42,6 +42,12 @@ class Cast:
         limit_size(template, len(self.members))
         self._add(template, None, name)
 
+    def known_names(self) -> list[str]:
+        return [*self.named, *self._existing]
+
+    def knows(self, name: str) -> bool:
+        return name in self.named or name in self._existing
+
     def _add(self, template: Template, parent: Member | None, name: str | None = None) -> None:
         name = name or (template.name and template.name.value)
         for index, offset in enumerate(_offsets(template)):

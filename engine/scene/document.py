@@ -18,6 +18,8 @@ FORMAT = 1
 SECTIONS = ("format", "include", "settings", "prefabs", "entities")
 # An app that lacks the installer for a setting ignores it, so that any scene opens in any app.
 SETTINGS: dict[str, Domain] = {"gravity": GRAVITY}
+# Mappings that other layers register, and that their installers read through `Stage.directors`.
+EXTRA_SECTIONS: dict[str, Domain] = {}
 
 
 class Document:
@@ -25,6 +27,8 @@ class Document:
         self.settings: dict[str, Any] = {}
         self.prefabs: dict[str, Template] = {}
         self.entities: list[Template] = []
+        self.extras: list[tuple[str, Node]] = []
+        self.scripts: list[tuple[Path, Node]] = []  # the Yarn files among the includes
         self._faults, self._reader = faults, TemplateReader(faults)
         self._seen: set[Path] = set()
         with faults.noting():
@@ -44,13 +48,18 @@ class Document:
         sections = {
             name: value
             for name, (_, value) in known_entries(
-                root, "A scene", SECTIONS, "section", faults
+                root, "A scene", (*SECTIONS, *EXTRA_SECTIONS), "section", faults
             ).items()
         }
         if "include" in sections:
             for node in items(sections["include"], "include"):
                 with faults.noting():
-                    self._read(read_value(node, FilePath(), "include"), node, (*trail, identity))
+                    included = read_value(node, FilePath(), "include")
+                    if included.suffix.lower() == ".yarn":
+                        self.scripts.append((included, node))
+                    else:
+                        self._read(included, node, (*trail, identity))
+        self.extras += [(name, node) for name, node in sections.items() if name in EXTRA_SECTIONS]
         for name, read in (
             ("settings", self._read_settings),
             ("prefabs", self._read_prefabs),

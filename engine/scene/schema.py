@@ -25,7 +25,7 @@ from ..maths.domains import (
     Vector,
 )
 from .compound_part import CompoundPart
-from .document import FORMAT, SETTINGS
+from .document import EXTRA_SECTIONS, FORMAT, SETTINGS
 from .template import Grid
 
 Schema = dict[str, Any]
@@ -48,6 +48,7 @@ def scene_schema() -> Schema:
         "settings": _or_empty(_object(settings)),
         "prefabs": _or_empty({"type": "object", "additionalProperties": entity}),
         "entities": entities,
+        **{name: _or_empty(_of(domain, definitions)) for name, domain in EXTRA_SECTIONS.items()},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

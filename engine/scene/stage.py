@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ..ecs.domains import TEXT
 from ..ecs.store import Store
@@ -20,15 +20,32 @@ from .nodes import Faults, fault
 from .template import Part, Prefabs, Template
 
 
+class Director(Protocol):
+    """An installer's part in scenes, beyond their components."""
+
+    def rehearse(self, document: Document | None, cast: Cast, faults: Faults) -> Callable[[], None]:
+        """Note the faults of a scene or a spawn. What it returns is called if all goes well."""
+        ...
+
+    def sections(self) -> dict[str, Any]:
+        """What a saved scene needs of it."""
+        ...
+
+
 class Stage:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._prefabs: dict[str, Template] = {}
         self.setters: dict[str, Callable[[Any], None]] = {}  # installers add one for a setting
+        self.directors: list[Director] = []
         self.getters: dict[str, Callable[[], Any]] = {}
 
-    def settings(self) -> dict[str, Any]:
-        return {name: get() for name, get in self.getters.items()}
+    def sections(self, is_whole: bool) -> dict[str, Any]:
+        """Those of a saved scene, but for its entities."""
+        sections = {"settings": {name: get() for name, get in self.getters.items()}}
+        for director in self.directors if is_whole else ():
+            sections |= director.sections()
+        return sections
 
     def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
         if not isinstance(path, str | os.PathLike):
@@ -43,7 +60,7 @@ class Stage:
             for template in document.entities:
                 with faults.noting():
                     cast.add(prefabs.apply(template))
-            names = self._bring_on(cast, faults)
+            names = self._bring_on(cast, faults, document)
         self._prefabs = prefabs.complete
         for name, value in document.settings.items():
             if name in self.setters:
@@ -78,8 +95,11 @@ class Stage:
     def _new_cast(self, faults: Faults) -> Cast:
         return Cast(self._store.world.next_id, _LivingNames(self._store), faults)
 
-    def _bring_on(self, cast: Cast, faults: Faults) -> dict[str, int]:
+    def _bring_on(
+        self, cast: Cast, faults: Faults, document: Document | None = None
+    ) -> dict[str, int]:
         cast.make_components()
+        cues = [director.rehearse(document, cast, faults) for director in self.directors]
         faults.raise_if_any()
         store, world, first_id = self._store, self._store.world, self._store.world.next_id
         names = {name: member.entity for name, member in cast.named.items()}
@@ -99,6 +119,8 @@ class Stage:
             store.names |= shadowed
             raise
         world.set_next_id(first_id + len(cast.members))
+        for cue in cues:
+            cue()
         return names
 
     def _attach(self, member: Member, last: bool, faults: Faults) -> None:

@@ -191,7 +191,8 @@ def _read_variant(node: Node, domain: Variant, label: str, depth: int) -> Any:
 
 
 def _read_items(node: Node, domain: Items, label: str, depth: int) -> Recipe:
-    nodes = items(node, label)
+    is_lone = isinstance(domain, FrozenItems) and isinstance(node, ScalarNode) and not is_null(node)
+    nodes = [node] if is_lone else items(node, label)
     domains = domain.domains * len(nodes) if domain.any_length else domain.domains
     if len(domains) != len(nodes):
         raise fault(node, f"{label} must have {len(domains)} items, not {len(nodes)}.")

@@ -31,12 +31,12 @@ from ..files import write_atomically
 from ..maths.built_shapes import Parts
 from ..maths.domains import Domain, Optional
 from .compound_part import CompoundPart
-from .document import FORMAT, SETTINGS
+from .document import EXTRA_SECTIONS, FORMAT, SETTINGS
 
 
 def write_scene(
     store: Store,
-    settings: Mapping[str, Any],
+    sections: Mapping[str, Any],
     path: str | os.PathLike[str],
     entities: Iterable[int] | None,
 ) -> None:
@@ -48,10 +48,17 @@ def write_scene(
         raise InvalidValueError(f"save_scene: there is no entity {strays[0]!r}")
     speller = _Speller(store, chosen, file.parent)
     spelled = {entity: speller.entity(entity) for entity in sorted(chosen)}
+    others = {"include": Items(list, (FilePath(),)), **EXTRA_SECTIONS}
     document = {
         "format": FORMAT,
         "settings": {
-            name: speller.value(value, SETTINGS[name]) for name, value in settings.items()
+            name: speller.value(value, SETTINGS[name])
+            for name, value in sections["settings"].items()
+        },
+        **{
+            name: speller.value(sections[name], domain)
+            for name, domain in others.items()
+            if sections.get(name)
         },
         "entities": [
             ({"name": speller.names[entity]} if entity in speller.names else {}) | components

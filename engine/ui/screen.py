@@ -149,6 +149,9 @@ class UI:
             self._viewport.size[1] - (area.y + y * area.height) * scale,
         )
 
+    def _holds(self, widget: Widget) -> bool:
+        return any(root.widget is widget for root in self._roots)
+
     # The gate of `Input`
 
     def takes_press(self, key: str) -> bool:

@@ -26,9 +26,10 @@ def follow_pointer(sandbox: Sandbox, input: Input, time: Time) -> None:
 
 
 def _extent_of(entity: int) -> Vec2:
-    pose, collider = (esper.try_component(entity, cls) for cls in (Transform, Collider))
+    pose, collider = esper.try_component(entity, Transform), esper.try_component(entity, Collider)
     if pose and collider and isinstance(shape := collider.shape, Rect):
-        x, y = (pose.rotation * side for side in ((shape.size[0], 0, 0), (0, shape.size[1], 0)))
+        width, height = shape.size
+        x, y = pose.rotation * (width, 0, 0), pose.rotation * (0, height, 0)
         return Vec2(abs(x.x) + abs(y.x), abs(x.y) + abs(y.y))
     return Vec2(2, 2) * getattr(collider and collider.shape, "radius", 0)
 

@@ -4,6 +4,7 @@ import doctest
 import importlib
 import re
 import runpy
+import shutil
 
 import pytest
 from gambol.components import RigidBody, Transform
@@ -92,3 +93,16 @@ def test_2d_runs_from_top_to_bottom(app, write):
 def test_ui_runs_from_top_to_bottom(opengl):
     script = [*blocks(ROOT / "docs/ui.md", "python"), "print(app.screenshot().shape)"]
     assert output("-c", "\n".join(script)) == "(720, 1280, 3)\n"
+
+
+def test_interaction_runs_from_top_to_bottom(write, tmp_path):
+    page = ROOT / "docs/interaction.md"
+    write(*blocks(page, "yaml"), "forge.yaml"), write(*blocks(page, "yarn"), "smith.yarn")
+    shutil.copy(ROOT / "scenes/block.png", tmp_path / "zzz.png")
+    assert output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path) == ""
+
+
+def test_dialogue_runs_from_top_to_bottom(write, tmp_path):
+    page = ROOT / "docs/dialogue.md"
+    write(*blocks(page, "yarn"), "pedlar.yarn")
+    assert output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path) == ""

@@ -1,0 +1,117 @@
+"""The icon over an entity's head."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from math import inf
+from typing import Annotated, Any, NoReturn
+
+from ..engine.ecs.component import Guarded, built_in
+from ..engine.ecs.domains import Text
+from ..engine.ecs.handle import Column, Field, Handle
+from ..engine.ecs.transform import POSITION
+from ..engine.errors import InvalidValueError, suggest
+from ..engine.maths import Vec3, VectorLike
+from ..engine.maths.domains import FINITE, FLAG, FRACTION, POSITIVE, Domain, Integer, Number
+from .readings import derived
+
+
+class IndicatorType(StrEnum):
+    NONE = auto()
+    CHEST = auto()
+    TALK_AVAILABLE = auto()
+    INTERACT_HINT = auto()
+    TALK_BUSY = auto()
+    TALK_CHOICE = auto()
+    MERCHANT = auto()
+    DANGER = auto()
+    QUEST_AVAILABLE = auto()
+    QUEST_TURNING = auto()
+
+
+# Columns hold a type's index. Games add theirs for the whole process, as with textures.
+TYPES: list[str] = [*IndicatorType]
+
+
+class _KnownType(Text):
+    expected = "an IndicatorType, or the name of one"
+
+    def convert(self, value: Any) -> str:
+        if (name := super().convert(value).lower()) not in TYPES:
+            raise InvalidValueError(f'there is no indicator type "{value}".{suggest(name, TYPES)}')
+        return TYPES[TYPES.index(name)]
+
+
+INDICATOR_TYPE = _KnownType()
+_OVER_A_PERSON = Vec3(0.0, 2.25, 0.0)
+
+
+class _Output(Column[Any, NoReturn]):
+    """A system writes it in every frame."""
+
+    def __init__(self, domain: Domain, default: Any) -> None:
+        super().__init__(domain, default, settable=False)
+
+    def __set__(self, handle: Handle, value: NoReturn) -> None:
+        raise AttributeError(f"{self.label} cannot be set: it is worked out in every frame")
+
+
+class _Type(Field[str, NoReturn]):
+    def get(self, handle: OverheadIndicator) -> str:
+        return TYPES[handle._code]
+
+    def __set__(self, handle: Handle, value: NoReturn) -> None:
+        raise AttributeError(f"{self.label} cannot be set; add an IndicatorCommand")
+
+
+@built_in
+class OverheadIndicator(Handle):
+    """Shows an icon at `offset` metres, in world axes, from its entity."""
+
+    __slots__ = ()
+
+    offset = Column[Vec3, VectorLike](POSITION, _OVER_A_PERSON)
+    type = _Type(INDICATOR_TYPE, settable=False)
+    """An `IndicatorType`, or the name of one of the game's own."""
+    visible = _Output(FLAG, False)
+    """Whether the player is near enough."""
+
+    _code = derived(Integer(), 0)
+    _drawn_code = derived(Integer(), 0)  # the last that was not NONE, which fades out
+
+    def __init__(self, offset: VectorLike = _OVER_A_PERSON) -> None:
+        self._give(offset=offset)
+
+
+@built_in
+class OverheadIndicatorAnimation(Handle):
+    """Makes the `OverheadIndicator` beside it bob, pulse and fade."""
+
+    __slots__ = ()
+
+    bob_height = Column[float, float](FINITE, 0.05)
+    """Metres up and down."""
+    pulse_size = Column[float, float](FRACTION, 0.05)
+    """The part by which it grows and shrinks."""
+    period = Column[float, float](POSITIVE, 2.0)
+    """Seconds of one bob, and of two pulses."""
+    bob = _Output(FINITE, 0.0)
+    """Metres by which it is raised now."""
+    pulse = _Output(FINITE, 1.0)
+    """Its scale now."""
+    opacity = _Output(FRACTION, 0.0)
+
+    def __init__(
+        self, bob_height: float = 0.05, pulse_size: float = 0.05, period: float = 2.0
+    ) -> None:
+        self._give(bob_height=bob_height, pulse_size=pulse_size, period=period)
+
+
+@built_in
+@dataclass
+class IndicatorCommand(Guarded):
+    """Shows a type in place of its entity's own for some seconds, and then removes itself."""
+
+    type: Annotated[str, INDICATOR_TYPE]
+    seconds: Annotated[float, Number(0, inf)] = 2.0

@@ -1,0 +1,118 @@
+"""Who can be walked up to, and by whom."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from os import PathLike
+from os.path import abspath
+from pathlib import Path
+from typing import Any
+
+from ..engine.ecs.component import built_in
+from ..engine.ecs.domains import TEXT, Choice, FilePath
+from ..engine.ecs.handle import Column, Handle
+from ..engine.ecs.table import Table
+from ..engine.errors import InvalidValueError, suggest
+from ..engine.maths.domains import FINITE, FLAG, NOT_NEGATIVE, Integer
+from .readings import derived
+
+
+@built_in
+@dataclass
+class Player:
+    """Marks the entity from which focus and the distance of indicators are measured."""
+
+
+@built_in
+class Interactable(Handle):
+    """The player can focus it within `range` metres. A higher `priority` beats a nearer one."""
+
+    __slots__ = ()
+
+    range = Column[float, float](NOT_NEGATIVE, 2.5)
+    priority = Column[float, float](FINITE, 0.0)
+    enabled = Column[bool, bool](FLAG, True)
+
+    def __init__(self, range: float = 2.5, priority: float = 0.0, enabled: bool = True) -> None:
+        self._give(range=range, priority=priority, enabled=enabled)
+
+
+@built_in
+class Chest(Handle):
+    """It can be used once, which opens it. It needs no `Interactable`."""
+
+    __slots__ = ()
+
+    opened = Column[bool, bool](FLAG, False)
+
+    def __init__(self, opened: bool = False) -> None:
+        self._give(opened=opened)
+
+
+@built_in
+class Npc(Handle):
+    """A person, whose indicator tells of quests, role and talk."""
+
+    __slots__ = ()
+
+    name = Column[str, str](TEXT, "")
+
+    def __init__(self, name: str = "") -> None:
+        self._give(name=name)
+
+
+class Role(StrEnum):
+    VILLAGER = auto()
+    MERCHANT = auto()
+    DANGER = auto()
+    QUEST_GIVER = auto()
+
+
+ROLE_CODES = {role: code for code, role in enumerate(Role)}
+
+
+class _Role(Column[Role, Role | str]):
+    def write(self, table: Table, row: int, value: Any) -> None:
+        super().write(table, row, value)
+        table.memory["code"][row] = ROLE_CODES[value]
+
+
+@built_in
+class NpcRole(Handle):
+    """What an `Npc` is. A merchant and a danger show it overhead."""
+
+    __slots__ = ()
+
+    role = _Role(Choice(Role.__members__), Role.VILLAGER)
+    _code = derived(Integer(), ROLE_CODES[Role.VILLAGER])
+
+    def __init__(self, role: Role | str = Role.VILLAGER) -> None:
+        self._give(role=role)
+
+
+class ScriptPath(FilePath):
+    expected = "the path of a Yarn script"
+
+    def convert(self, value: Any) -> Path:
+        if not (path := Path(abspath(value))).is_file():
+            others = (file.name for file in path.parent.glob("*.yarn"))
+            raise InvalidValueError(f"there is no file {path}.{suggest(path.name, others)}")
+        return path
+
+
+SCRIPT = ScriptPath()
+
+
+@built_in
+class Dialog(Handle):
+    """Using its entity plays a Yarn script from this node."""
+
+    __slots__ = ()
+
+    script = Column[Path, str | PathLike[str]](SCRIPT, None)
+    node = Column[str, str](TEXT, "Start")
+    _required = ("script",)
+
+    def __init__(self, script: str | PathLike[str], node: str = "Start") -> None:
+        self.script, self.node = script, node

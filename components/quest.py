@@ -1,0 +1,53 @@
+"""Quests, and what advances them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from ..engine.ecs.component import Guarded, built_in
+from ..engine.ecs.domains import TEXT, Choice, Entries, FrozenEntries, FrozenItems, Record
+from ..engine.maths.domains import Checked, Integer, Optional, Switch
+from ..engine.scene.document import EXTRA_SECTIONS
+
+LOCKED, AVAILABLE, ACTIVE, READY, DONE = STATES = ("locked", "available", "active", "ready", "done")
+COUNT = Integer(1)
+_NODES = FrozenEntries(Choice({state: state for state in STATES}), TEXT)
+
+
+@dataclass(frozen=True)
+class Quest(Checked):
+    """An entry of a scene's `quests`. Its mappings read back as tuples of pairs."""
+
+    title: Annotated[str, TEXT] = ""
+    giver: Annotated[str | None, Optional(TEXT)] = None
+    """The name of an entity."""
+    receiver: Annotated[str | None, Optional(TEXT)] = None
+    """Without one, it is handed in to the giver."""
+    requires: Annotated[Sequence[str], FrozenItems(tuple, (TEXT,))] = ()
+    """The quests that must be done first."""
+    objectives: Annotated[
+        Mapping[str, int] | tuple[tuple[str, int], ...], FrozenEntries(TEXT, COUNT)
+    ] = ()
+    """How many of each it takes."""
+    nodes: Annotated[Mapping[str, str] | tuple[tuple[str, str], ...], _NODES] = ()
+    """By its state, the node at which a talk with its giver or receiver starts."""
+    description: Annotated[str, TEXT] = ""
+
+
+EXTRA_SECTIONS["quests"] = Entries(TEXT, Record(Quest))
+
+
+@built_in
+@dataclass
+class QuestObjective(Guarded):
+    """Advances a quest, once, when the player uses its entity or enters its trigger.
+
+    A chest that is opened before the quest has begun counts as soon as it does.
+    """
+
+    quest: Annotated[str, TEXT]
+    objective: Annotated[str, TEXT]
+    by: Annotated[int, COUNT] = 1
+    collect: Switch = False
+    """Whether the entity is then deleted."""
+    counted: Switch = False

@@ -1,0 +1,190 @@
+"""Turns text with Yarn's markup into a plain line and the attributes of its parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from ..errors import InvalidValueError
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_VALUE = rf'{_QUOTED}|[^\s"\]/=]+'
+_PROPERTY = re.compile(rf"(\w+)\s*=\s*({_VALUE})")
+_TOKEN = re.compile(
+    r"\\(?P<escaped>.)"
+    r"|\[\s*/\s*(?P<closes>\w*)\s*\]"
+    rf"|\[\s*(?P<marker>(?P<name>\w++)(?:\s*=\s*(?:{_VALUE}))?(?:\s+\w++\s*=\s*(?:{_VALUE}))*+)"
+    r"\s*(?P<alone>/)?\s*\]"
+    r"|(?P<text>[^\\\[]+|.)",
+    re.DOTALL,
+)
+_END_OF_NOMARKUP = re.compile(r"\[\s*/\s*(nomarkup)?\s*\]")
+_REPLACERS = ("select", "plural", "ordinal")
+
+
+class Attribute(NamedTuple):
+    name: str
+    start: int
+    length: int
+    properties: dict[str, Any]
+
+
+class DialogLine(str):
+    """A line or an option. As a string it is all of its plain text, such as "Mae: Hello"."""
+
+    speaker: str | None = None
+    text: str = ""
+    """Without the speaker."""
+    tags: tuple[str, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+    """Its markup. They count characters of the whole string."""
+    available: bool = True
+    """Whether an option may be chosen."""
+
+
+class Filling(str):
+    """The value of an expression, among the parts of a line."""
+
+
+def line_of(parts: Sequence[str], language: str) -> DialogLine:
+    """Markup that makes no sense is shown as it is: first that in values, and then all."""
+    for specials in r"\\", r"[\\\[\]]":
+        written = _joined(parts, specials)
+        if line := _Reader(language).read(written):
+            return line
+    reader = _Reader(language)
+    reader.add_escaped(written)
+    return reader.line()
+
+
+def _joined(parts: Sequence[str], specials: str) -> str:
+    written = ""
+    for part in parts:
+        if isinstance(part, Filling):
+            is_property = re.search(r"\[[^\[\]]*=\s*$", written)
+            part = re.sub(rf'{specials}|"', r"\\\g<0>", part)
+            part = f'"{part}"' if is_property and not re.fullmatch(r"[\w.-]+", part) else part
+        written += part
+    return written
+
+
+class _Reader:
+    def __init__(self, language: str) -> None:
+        self._language, self._text, self._colon = language, "", None
+        self._attributes: list[Attribute] = []
+        self._open: list[int] = []  # indices of attributes
+
+    def read(self, written: str) -> DialogLine | None:
+        at = 0
+        while token := _TOKEN.match(written, at):
+            at = token.end()
+            if token["name"]:
+                at = self._mark(token, written, at)
+            elif token["closes"] is not None:
+                if not self._close(token["closes"]):
+                    return None
+            elif token["escaped"]:
+                self._text += token["escaped"]
+            else:
+                self._add(token["text"])
+        return None if self._open else self.line()
+
+    def add_escaped(self, written: str) -> None:
+        for index, part in enumerate(re.split(r"\\(.)", written)):
+            if index % 2:
+                self._text += part
+            else:
+                self._add(part)
+
+    def line(self) -> DialogLine:
+        text, attributes = self._text, self._attributes
+        character = next((each for each in attributes if each.name == "character"), None)
+        if character is None and self._colon:
+            end = len(text) - len(text[self._colon + 1 :].lstrip())
+            character = Attribute("character", 0, end, {"name": text[: self._colon].strip()})
+            attributes = [character, *attributes]
+        line = DialogLine(text)
+        line.text, line.attributes = text, tuple(attributes)
+        if character:
+            line.speaker = str(character.properties.get("name", "")) or None
+            line.text = text[: character.start] + text[character.start + character.length :]
+        return line
+
+    def _add(self, text: str) -> None:
+        """The first colon ends the speaker's name, unless it is that of a time such as 10:30."""
+        start, self._text = len(self._text), self._text + text
+        if self._colon is None and (
+            colon := re.compile(r"(?<!\d):|:(?!\d)").search(self._text, start)
+        ):
+            self._colon = colon.start()
+
+    def _mark(self, token: re.Match[str], written: str, at: int) -> int:
+        name, start = token["name"], len(self._text)
+        raw = dict(_PROPERTY.findall(token["marker"]))
+        properties = {key: _typed(value) for key, value in raw.items()}
+        if name in _REPLACERS and (replacement := self._replacement(name, raw)) is not None:
+            self._text += replacement
+            trims = False
+        elif name in _REPLACERS and token["alone"]:  # none of its cases fits: let the writer see
+            self._text += token[0]
+            return at
+        else:
+            self._attributes.append(Attribute(name, start, 0, properties))
+            self._open += [] if token["alone"] else [len(self._attributes) - 1]
+            trims = bool(token["alone"])
+        if name == "nomarkup" and (end := _END_OF_NOMARKUP.search(written, at)):
+            self._text += _unescaped(written[at : end.start()])
+            return end.start()
+        follows_a_blank = not self._text[:start][-1:].strip()
+        trims = properties.get("trimwhitespace", trims and follows_a_blank) is True
+        return at + (trims and written[at : at + 1].isspace())
+
+    def _close(self, name: str) -> bool:
+        """With no name, all."""
+        closing = [at for at in self._open if name in ("", self._attributes[at].name)]
+        for at in closing[-1:] if name else closing:
+            self._open.remove(at)
+            opened = self._attributes[at]
+            self._attributes[at] = opened._replace(length=len(self._text) - opened.start)
+        return bool(closing) or not name
+
+    def _replacement(self, name: str, raw: dict[str, str]) -> str | None:
+        if "value" not in raw:
+            return None
+        case = value = _unescaped(raw["value"].removeprefix('"').removesuffix('"'))
+        if name != "select":
+            if not re.fullmatch(r"-?[0-9]{1,39}(\.[0-9]+)?", value):
+                return None
+            locale = locale_of(self._language)
+            case = (locale.plural_form if name == "plural" else locale.ordinal_form)(_typed(value))
+        cases = {key.lower(): text for key, text in raw.items()} | raw
+        if (text := cases.get(case) or cases.get(case.lower()) or cases.get("other")) is None:
+            return None
+        text = text.removeprefix('"').removesuffix('"')
+        return re.sub(r"\\(.)|%", lambda found: found[1] or value, text)
+
+
+@cache
+def locale_of(language: str) -> Any:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        raise InvalidValueError(
+            f'"{language}" is no language\'s code, such as "en" or "pt-BR"'
+        ) from None
+
+
+def _typed(written: str) -> Any:
+    if re.fullmatch(r"-?[0-9]{1,39}(\.[0-9]+)?", written):
+        return float(written) if "." in written else int(written)
+    if written.lower() in ("true", "false"):
+        return written.lower() == "true"
+    return _unescaped(written.removeprefix('"').removesuffix('"'))
+
+
+def _unescaped(written: str) -> str:
+    return re.sub(r"\\(.)", r"\1", written)

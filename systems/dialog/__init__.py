@@ -1,0 +1,1 @@
+"""Plays Yarn scripts in a game."""

@@ -1,0 +1,51 @@
+"""Finds what scripts ask of the game, so that it can be checked before they run."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from ...engine import DialogError
+from ...engine.dialogue.functions import Function
+from ...engine.dialogue.machine import Order
+from ...engine.dialogue.program import Program
+from ...engine.dialogue.syntax import Command, Literal, Place
+
+_UNKNOWN = "\0"  # stands for an expression; no script holds one
+
+
+class Use(NamedTuple):
+    name: str
+    arguments: list[str | None]  # none for what is known only as it runs
+    place: Place
+    is_command: bool
+
+
+def review(
+    program: Program,
+    scripts: Collection[str | None],
+    commands: Mapping[str, Function],
+    complain: Callable[[DialogError], None],
+) -> Iterator[Use]:
+    """Each command and call in these scripts. It complains of arguments that a command refuses."""
+    for routine, statement in program.statements():
+        if routine.script in scripts and isinstance(statement, Command):
+            text = "".join(part if isinstance(part, str) else _UNKNOWN for part in statement.text)
+            name, *words = Order(text, statement.place).words
+            if name in commands and _UNKNOWN not in text:
+                try:
+                    commands[name].converted(words)
+                except ValueError as error:
+                    complain(statement.place.fault(f"<<{name}>>: {error}."))
+            if _UNKNOWN not in name:
+                yield Use(
+                    name,
+                    [None if _UNKNOWN in word else word for word in words],
+                    statement.place,
+                    True,
+                )
+    files = {str(source.path) for name, source in program.sources.items() if name in scripts}
+    for call in program.declared.calls:
+        if call.place.file in files:
+            known = [
+                str(each.value) if isinstance(each, Literal) else None for each in call.operands
+            ]
+            yield Use(call.name, known, call.place, False)

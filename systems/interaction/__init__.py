@@ -1,0 +1,1 @@
+"""Focus, and the indicators over entities' heads."""

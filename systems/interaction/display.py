@@ -1,0 +1,119 @@
+"""The systems that show, move and draw indicators."""
+
+from math import tau
+
+import esper
+import numpy as np
+
+from ...components import OverheadIndicator, OverheadIndicatorAnimation
+from ...components.indicator import TYPES
+from ...engine import App
+from ...engine.render.quads import ICON_TEXTURE, SMOOTH, Quad
+from ...engine.render.screen import Screen
+from ..camera.viewpoint import Viewpoint
+from .registry import OverheadIndicatorRegistry
+from .roster import Roster
+from .settings import ICONS, IndicatorSettings
+
+_STAGGER = 0.381966  # of a period between one entity and the next, so that none bob in step
+_NEAREST = 0.05  # m in front of the eye
+
+
+class OverheadIndicatorVisibilitySystem(esper.Processor):
+    """Shows the indicators near the player, and hides those far away. Without one, all show."""
+
+    def __init__(self, app: App, roster: Roster) -> None:
+        self._app, self._roster = app, roster
+
+    def process(self, dt: float) -> None:
+        roster = self._roster
+        if roster.is_empty:
+            return
+        visible = np.ones(len(roster.rows), bool)
+        if (player := roster.player()) is not None:
+            settings, (_, distances) = (
+                self._app.resource(IndicatorSettings),
+                roster.ways_from(player),
+            )
+            stays = roster.read(OverheadIndicator, "visible") & (
+                distances <= settings.hide_distance
+            )
+            visible = stays | (distances <= settings.show_distance)
+        roster.write(OverheadIndicator, "visible", visible)
+
+
+class OverheadIndicatorAnimationSystem(esper.Processor):
+    """Bobs and pulses indicators by the game's time, and fades them in and out."""
+
+    def __init__(self, app: App, roster: Roster) -> None:
+        self._app, self._roster = app, roster
+
+    def process(self, dt: float) -> None:
+        roster, moving = self._roster, OverheadIndicatorAnimation
+        if roster.is_empty:
+            return
+        entities = roster.store.hierarchy.arrays["entity"][roster.rows]
+        turns = self._app.time.elapsed / roster.read(moving, "period").astype(float)
+        turns += _STAGGER * entities
+        angles = (tau * (turns - np.floor(turns))).astype(np.float32)
+        roster.write(moving, "bob", roster.read(moving, "bob_height") * np.sin(angles))
+        roster.write(moving, "pulse", 1 + roster.read(moving, "pulse_size") * np.sin(2 * angles))
+
+        codes, step = (
+            roster.read(OverheadIndicator, "code"),
+            dt / self._app.resource(IndicatorSettings).fade,
+        )
+        shows = roster.read(OverheadIndicator, "visible") & (codes != 0)
+        opacity = roster.read(moving, "opacity") + np.where(shows, step, -step)
+        roster.write(moving, "opacity", np.minimum(np.maximum(opacity, 0), 1))
+        drawn = np.where(codes, codes, roster.read(OverheadIndicator, "drawn_code"))
+        roster.write(OverheadIndicator, "drawn_code", drawn)
+
+
+class OverheadIndicatorRenderSystem(esper.Processor):
+    """Draws all indicators over the world, facing the camera, in one call."""
+
+    def __init__(
+        self,
+        app: App,
+        screen: Screen,
+        viewpoint: Viewpoint,
+        roster: Roster | None = None,
+        registry: OverheadIndicatorRegistry | None = None,
+    ) -> None:
+        self._app, self._screen, self._viewpoint = app, screen, viewpoint
+        self._roster, self._registry = roster, registry
+
+    def process(self, dt: float) -> None:
+        roster, registry, moving = self._roster, self._registry, OverheadIndicatorAnimation
+        if roster is None or registry is None or roster.is_empty:
+            return
+        rows, codes = roster.rows, roster.read(OverheadIndicator, "code")
+        is_plain = roster.read(OverheadIndicator, "visible") & (codes != 0)
+        opacity = np.where(roster.has(moving), roster.read(moving, "opacity"), is_plain)
+        places = roster.locator.positions(rows) + roster.read(OverheadIndicator, "offset")[:, :3]
+        places[:, 1] += roster.read(moving, "bob")
+        view = self._viewpoint.view(self._screen.size)
+        depths = (np.array(view.eye) - places) @ view.axes[2]
+        shown = np.flatnonzero((opacity > 0) & (depths > _NEAREST) & roster.has(OverheadIndicator))
+        if not len(shown):
+            return
+        shown = shown[np.argsort(-depths[shown], kind="stable")]
+        codes = np.where(codes, codes, roster.read(OverheadIndicator, "drawn_code"))[shown]
+
+        point = 2 * view.half_extents[1] / view.size[1] * self._screen.scale  # in metres
+        point *= 1 if view.ortho_height else depths[shown]
+        size = self._app.resource(IndicatorSettings).size
+        size = np.clip(size, ICONS.least_points * point, ICONS.most_points * point)
+        size *= roster.read(moving, "pulse")[shown]
+        size *= ICONS.smallest + (1 - ICONS.smallest) * opacity[shown]
+
+        atlas, quads = registry._picture(), np.zeros(len(shown), Quad.dtype)
+        regions = np.array([registry.region(type) or (0, 0, 0, 0) for type in TYPES])[codes]
+        x, y, width, height = (regions / (*atlas.size, *atlas.size)).T
+        quads["position"][:, :3], quads["rotation"] = places[shown], view.rotation
+        quads["color"], quads["color"][:, 3] = 1, opacity[shown] * (width > 0)
+        quads["uv"] = np.column_stack([x, y + height, x + width, y])
+        quads["half_width"] = quads["half_height"] = size / 2
+        quads["style"], quads["texture"] = SMOOTH, ICON_TEXTURE
+        self._screen.draw_icons(quads, view, atlas)

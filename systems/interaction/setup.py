@@ -1,0 +1,44 @@
+"""Gives an app the resources of interaction, dialogue and quests."""
+
+from ...components import QuestObjective
+from ...engine import App
+from ...engine.ecs.store import Store
+from ...engine.kernel.jit import KernelList
+from ...engine.kernel.locate import locate
+from ...engine.physics.news import TRIGGER_ENTER
+from ...engine.scene.stage import Stage
+from ..dialog import session as dialog
+from ..dialog.controls import INTERACT, DialogControls
+from ..quests import log as quests
+from ..quests.director import StoryDirector
+from ..quests.objectives import Objectives
+from ..quests.yarn import QuestYarnRegistry
+from . import focus
+from .active import ActiveEntityReference
+from .registry import OverheadIndicatorRegistry
+from .roster import Roster
+from .settings import IndicatorSettings
+
+
+def add_interaction(app: App) -> None:
+    store = app.resource(Store)
+    app._resources.add_default(IndicatorSettings())
+    app.add_resource(ActiveEntityReference(store))
+    log = app.add_resource(quests.QuestLog(app.events))
+    session = app.add_resource(dialog.DialogSession(store, app.events, app.rng))
+    objectives, controls = Objectives(app, store, log), DialogControls(app, session)
+    for resource in (
+        Roster(store),
+        OverheadIndicatorRegistry(app.input),
+        QuestYarnRegistry(store, log, session),
+        controls,
+        objectives,
+    ):
+        app.add_resource(resource, snapshot=False)
+    app.events._built_in += [*focus.EVENTS, *dialog.EVENTS, *quests.EVENTS]
+    app.events.on(TRIGGER_ENTER, objectives.note_visit, having=QuestObjective)
+    app.events.on(quests.STARTED, objectives.catch_up)
+    app.events.on(dialog.STARTED, controls.show_box)
+    app.input.bind(INTERACT, "e")
+    app.resource(Stage).directors.append(StoryDirector(log, session))
+    app.resource(KernelList).append(locate)

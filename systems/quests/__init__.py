@@ -1,0 +1,1 @@
+"""Quests, and their ties to scripts, scenes and things in the world."""

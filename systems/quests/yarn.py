@@ -1,0 +1,63 @@
+"""Ties quests to scripts, and to those who give and receive them."""
+
+from collections.abc import Iterator
+
+from ...components import IndicatorType, Quest
+from ...components.quest import ACTIVE, AVAILABLE, DONE, LOCKED, READY
+from ...engine.ecs.store import Store
+from ..dialog.session import DialogSession
+from .log import QuestLog, need_of
+
+_URGENCY = (READY, AVAILABLE, ACTIVE, DONE, LOCKED)
+
+
+class QuestYarnRegistry:
+    """A resource. It gives scripts the functions and commands of quests."""
+
+    def __init__(self, store: Store, log: QuestLog, session: DialogSession) -> None:
+        self._store, self._log = store, log
+        session.add_function("quest_state", log.state)
+        session.add_function("quest_progress", self._progress)
+        session.add_command("start_quest", log.start)
+        session.add_command("advance_quest", log.advance)
+        session.add_command("complete_quest", log.complete)
+        session._opening = self.node_for
+
+    def quests_of(self, entity: int) -> list[str]:
+        """Those that it gives or receives."""
+        name, quests = self._store.name_of.get(entity), self._log._quests
+        return [
+            id for id, quest in quests.items() if name and name in (quest.giver, quest.receiver)
+        ]
+
+    def node_for(self, entity: int) -> str | None:
+        """Where a talk with it starts, if the `nodes` of one of its quests say so."""
+        name, log, found = self._store.name_of.get(entity), self._log, {}
+        for id in self.quests_of(entity):
+            quest, state = log.quest(id), log.state(id)
+            if (node := dict(quest.nodes).get(state)) and speaker_in(quest, state) == name:
+                # Of those that are done, the last speaks, and of the others the first.
+                found[state] = node if state == DONE else found.get(state, node)
+        return next((found[state] for state in _URGENCY if state in found), None)
+
+    def indicators(self) -> Iterator[tuple[int, IndicatorType]]:
+        """Each giver with a quest to offer, and each receiver with one to take."""
+        log, store = self._log, self._store
+        for id, state in log._states.items():
+            if state in (AVAILABLE, READY):
+                entity = store.names.get(speaker_in(log._quests[id], state) or "")
+                if entity and store.is_alive(entity):
+                    is_ready = state == READY
+                    yield (
+                        entity,
+                        IndicatorType.QUEST_TURNING if is_ready else IndicatorType.QUEST_AVAILABLE,
+                    )
+
+    def _progress(self, id: str, objective: str) -> int:
+        need_of(self._log._quests, id, objective)
+        return self._log.progress(id)[objective][0]
+
+
+def speaker_in(quest: Quest, state: str) -> str | None:
+    """The name of the one whose business it is in that state."""
+    return (quest.receiver if state in (READY, DONE) else None) or quest.giver
