@@ -5,10 +5,12 @@ from ..engine.maths.built_shapes import Compound, ConvexHull, TriangleMesh
 from ..engine.maths.shapes import Box, Capsule, Circle, Cylinder, Plane, Rect, Sphere
 from .animator import Animator
 from .bone_attachment import BoneAttachment
-from .camera import Camera, OrbitCamera
+from .camera import Camera, FollowCamera, OrbitCamera
 from .character import Character
 from .character_controller import CharacterController
 from .collider import Collider, Material
+from .control import FirstPersonController, NavAgent, ThirdPersonController
+from .effects import ParticleEmitter, Sound
 from .ik import FootIK, FootLock, IKManager
 from .indicator import (
     IndicatorCommand,
@@ -25,6 +27,7 @@ from .model import Model
 from .quest import Quest, QuestObjective
 from .rigid_body import RigidBody
 from .sprite import Sprite, SpriteAnimation
+from .timing import Persistent, Timer, Tween
 
 __all__ = [
     "Animator",
@@ -43,6 +46,8 @@ __all__ = [
     "Cylinder",
     "Dialog",
     "Distance",
+    "FirstPersonController",
+    "FollowCamera",
     "FootIK",
     "FootLock",
     "Hinge",
@@ -56,11 +61,14 @@ __all__ = [
     "Material",
     "Mesh",
     "Model",
+    "NavAgent",
     "Npc",
     "NpcRole",
     "OrbitCamera",
     "OverheadIndicator",
     "OverheadIndicatorAnimation",
+    "ParticleEmitter",
+    "Persistent",
     "Plane",
     "Player",
     "Prismatic",
@@ -70,11 +78,15 @@ __all__ = [
     "RigidBody",
     "Role",
     "Sky",
+    "Sound",
     "Sphere",
     "Spring",
     "Sprite",
     "SpriteAnimation",
+    "ThirdPersonController",
+    "Timer",
     "Transform",
     "TriangleMesh",
+    "Tween",
     "Weld",
 ]

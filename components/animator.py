@@ -55,8 +55,22 @@ class _Mapping(Column[Mapping[str, Any], Mapping[str, Any]]):
         return MappingProxyType(dict(super().get(handle)))
 
 
+class _Clips(_Mapping):
+    """A save knows files by their paths, so that they are found when the game has been moved."""
+
+    def to_save(self, value: Any) -> Any:
+        parts = ((name, source, source and split_source(source)) for name, source in value)
+        return tuple((n, Path(p[0]), p[1]) if p else (n, None, source) for n, source, p in parts)
+
+    def from_save(self, value: Any) -> Any:
+        clips = {n: f"{file}#{clip}".removesuffix("#") if file else clip for n, file, clip in value}
+        return super().from_save(clips)
+
+
 class _Record(Column[Any, Any]):
     """The bytes of a kernel's struct. A copy of the component starts afresh."""
+
+    is_saved = False
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
         super().__init__(ANYTHING, None, settable=False)
@@ -84,7 +98,7 @@ class Animator(Handle):
 
     __slots__ = ()
 
-    clips = _Mapping(CLIPS)
+    clips = _Clips(CLIPS)
     """By the name to play it under: a clip's name, "file.glb" or "file.glb#clip"."""
     bones = _Mapping(BONES)
     """The bone for a role, where the wizard's guess is wrong."""
@@ -100,6 +114,7 @@ class Animator(Handle):
     _next_ending = hidden(Integer(), LOOP)
     _next_fade = hidden(FINITE, 0.0)
     _next_speed = hidden(FINITE, 1.0)
+    _cached = ("figure",)
 
     def __init__(
         self,
@@ -122,10 +137,7 @@ class Animator(Handle):
         """The clip that `play` has started, or `None` in locomotion."""
         rig, clip = self._rig(), self._next_clip
         if clip == NO_REQUEST:
-            assert self._table is not None
-            figure = self._table.arrays["figure"][self._row].view(Figure.dtype)[0]
-            is_ours = figure["identity"] == rig.skeleton["identity"]
-            clip = figure["tracks"][figure["current"]]["clip"] if is_ours else LOCOMOTION
+            clip = self._track()["clip"] if self._has_begun(rig) else LOCOMOTION
         return None if clip == LOCOMOTION else rig.clip_name(clip)
 
     def play(
@@ -172,6 +184,33 @@ class Animator(Handle):
         if (read := self._table.store.bone_reader) is None:
             raise GambolError("This app poses no bones: it needs the CharacterInstaller.")
         return read(self._row, TEXT.check(role, "role"))
+
+    def _state(self) -> Any:
+        assert self._table is not None
+        return self._table.arrays["figure"][self._row].view(Figure.dtype)[0]
+
+    def _track(self) -> Any:
+        return self._state()["tracks"][self._state()["current"]]
+
+    def _has_begun(self, rig: Rig) -> bool:
+        return self._state()["identity"] == rig.skeleton["identity"]
+
+    def _note(self) -> Any:
+        if not (self._beside(Model) and self._has_begun(rig := self._rig())):
+            return None
+        if (track := self._track())["clip"] == LOCOMOTION:
+            return None
+        facts = {name: track[name].item() for name in ("ending", "has_ended", "time", "speed")}
+        return {"clip": rig.clip_name(track["clip"]), **facts}
+
+    def _take_up(self, note: Any) -> None:
+        if note and (clip := (rig := self._rig()).clip_index.get(note["clip"])) is not None:
+            state, track = self._state(), self._track()
+            state["identity"], state["is_grounded"] = rig.skeleton["identity"], True
+            track["clip"], track["weight"], track["has_ended"] = clip, 1, bool(note["has_ended"])
+            track["ending"] = Integer(ONCE, HOLD).check(note["ending"], "ending")
+            track["time"] = Number(-1e6, 1e6).check(note["time"], "time")
+            track["speed"] = _RATE.check(note["speed"], "speed")
 
     def _casting(self) -> Casting:
         clips, bones, speeds, contacts = (

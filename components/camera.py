@@ -1,12 +1,25 @@
 """Points of view."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any
 
 from ..engine.ecs.component import Guarded, built_in
-from ..engine.ecs.transform import POSITION
+from ..engine.ecs.domains import ENTITY
+from ..engine.ecs.transform import POSITION, Transform
 from ..engine.maths import Vec3, VectorLike
-from ..engine.maths.domains import FINITE, POSITIVE, Number, Optional, Positive, Switch
+from ..engine.maths.domains import (
+    FINITE,
+    POSITIVE,
+    VECTOR,
+    NotNegative,
+    Number,
+    Optional,
+    Positive,
+    Switch,
+)
+from ..engine.physics.queries.asking import ALL_LAYERS, LAYERS
+from .readings import kept
 
 
 @built_in
@@ -35,3 +48,32 @@ class OrbitCamera(Guarded):
     """About Y. At zero the camera is on the +Z side of the target."""
     pitch_deg: Annotated[float, Number(-90, 90)] = 25.0
     """How far above the horizon the camera stands."""
+
+
+@built_in
+@dataclass
+class FollowCamera(Guarded):
+    """Keeps its entity behind `target`, and on the near side of walls. It brings a `Camera`."""
+
+    target: Annotated[int, ENTITY]
+    distance: Positive = 5.0
+    height: Annotated[float, FINITE] = 1.5
+    """Of the point that it looks at, above the target's origin."""
+    yaw_deg: Annotated[float | None, Optional(FINITE)] = None
+    """As an `OrbitCamera`'s. `None` starts behind the target."""
+    pitch_deg: Annotated[float, Number(-90, 90)] = 18.0
+    _: KW_ONLY
+    smoothing: NotNegative = 0.08
+    """Seconds by which it lags."""
+    sensitivity_deg: NotNegative = 0.15
+    """For each pixel of the mouse. At 0 the player cannot turn it."""
+    invert_y: Switch = False
+    collision_mask: Annotated[int, LAYERS] = ALL_LAYERS
+
+    _focus: Annotated[Vec3 | None, Optional(VECTOR)] = kept(None)
+    _arm: Annotated[float | None, Optional(FINITE)] = kept(None)
+
+    def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
+        yield Transform()
+        if Camera not in present:
+            yield Camera()

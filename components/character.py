@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from ..engine.animation.rig import AUTO
 from ..engine.animation.settings import USUAL_HEIGHT
@@ -35,6 +35,8 @@ class Character(Checked):
     bones: Annotated[Any, Optional(BONES)] = None
     speeds: Annotated[Any, Optional(SPEEDS)] = None
     contacts: Annotated[Any, Optional(CONTACTS)] = None
+
+    _acts_once: ClassVar = True
 
     def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
         usual, size = CharacterController(), self.height / USUAL_HEIGHT

@@ -29,6 +29,8 @@ _OWN = "it tells what the lock has done"
 class _Modules(Column[tuple[Any, ...], tuple[Any, ...]]):
     """A game's modules are like its systems: a snapshot refers to them, and copies nothing."""
 
+    is_saved = False
+
     def __init__(self) -> None:
         super().__init__(ANYTHING, (), settable=False)
 

@@ -10,7 +10,7 @@ from ..engine.ecs.component import built_in
 from ..engine.ecs.domains import ENTITY, Variant
 from ..engine.ecs.handle import Column, Get, Handle, Set
 from ..engine.ecs.store import Store
-from ..engine.ecs.table import Rows, Table
+from ..engine.ecs.table import CHANGES, Rows, Table
 from ..engine.ecs.transform import NO_TURN, ORIGIN, POSITION, Transform
 from ..engine.errors import GambolError, InvalidValueError
 from ..engine.kernel.scene_graph import NOBODY, REPLACED
@@ -56,6 +56,12 @@ class _Kind(Column[Any, JointKind]):
 
     def observable(self, table: Table, rows: Rows) -> Any:
         return [table.arrays[name][rows] for name in Terms._fields]
+
+    def to_save(self, value: Setting) -> JointKind:
+        return thaw(value)
+
+    def from_save(self, value: Any) -> Setting:
+        return super().from_save(value)._setting()
 
     def copied(self, array: Any, memo: dict[int, Any]) -> Any:
         return array
@@ -148,6 +154,11 @@ class Joint(Handle):
             limits = [limit - angle for limit in kind.limits_deg]
             arguments["kind"] = replace(kind, limits_deg=limits)
         return arguments
+
+    def _take_up(self, note: Any) -> None:
+        """Physics must tie it again, but not start it anew."""
+        assert self._table is not None
+        self._table.memory[CHANGES][self._row] = DISTURBED
 
     def _in_world(self, body: int | None, anchor: Vec3) -> Vec3:
         """Without its body, an anchor is left where it would be for the world."""

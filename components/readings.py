@@ -1,5 +1,6 @@
-"""Columns that the engine writes, and a game does not."""
+"""Fields that the engine writes, and a game does not."""
 
+from dataclasses import field
 from typing import Any, NoReturn
 
 from ..engine.ecs.handle import Column, Get, Handle
@@ -33,3 +34,8 @@ def hidden(domain: Domain, default: Any, changes: int = 0) -> Column[Any, Any]:
 def derived(domain: Domain, default: Any) -> Column[Any, Any]:
     """It follows from other fields, so copies and the state hash leave it out."""
     return Column(domain, default, settable=False, transient=True)
+
+
+def kept(default: Any) -> Any:
+    """A dataclass's field that a system keeps. Saves hold it, but it is no argument."""
+    return field(default_factory=lambda: default, init=False, repr=False)

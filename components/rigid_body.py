@@ -125,6 +125,7 @@ class RigidBody(Handle):
     _has_target = hidden(FLAG, False, DISTURBED)
     _target_position = hidden(VECTOR, ORIGIN)
     _target_rotation = hidden(ROTATION, NO_TURN)
+    _cached = ("is_flat",)
 
     def __init__(
         self,

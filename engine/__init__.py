@@ -1,6 +1,7 @@
 """The app, and what systems work with. Components are in `gambol.components`."""
 
 from .app import App
+from .audio import Audio
 from .clock import Time
 from .ecs.component import component
 from .ecs.domains import Entity
@@ -10,6 +11,7 @@ from .errors import (
     GraphicsError,
     InvalidValueError,
     PipelineError,
+    SaveError,
     SceneError,
     UnknownNameError,
 )
@@ -24,6 +26,7 @@ from .render.viewport import Viewport
 
 __all__ = [
     "App",
+    "Audio",
     "DialogError",
     "Entity",
     "GambolError",
@@ -37,6 +40,7 @@ __all__ = [
     "Quat",
     "RaycastHit",
     "RenderSettings",
+    "SaveError",
     "SceneError",
     "Time",
     "UnknownNameError",

@@ -1,44 +1,36 @@
-"""The app: one world, its resources, and the frame that runs its systems."""
+"""The app: it installs a game, runs its frames, and keeps its state."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import esper
 import numpy as np
 from numpy.typing import NDArray
 
+from . import saving
 from . import snapshot as snapshots
+from .audio import Audio
 from .clock import CLOCK, Time
+from .core import AppCore
 from .display import Display, WindowRequest, save_image
-from .ecs.columns import open_columns
 from .ecs.domains import TEXT
-from .ecs.store import Store
-from .errors import GambolError, InvalidValueError, UnknownNameError
-from .events import Events
-from .input import Input
+from .errors import GambolError, InvalidValueError
 from .kernel.backup import copy_past_cache
 from .kernel.jit import KernelList, precompile
 from .loop import Loop
-from .maths import VectorLike
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
-from .physics.world import PhysicsWorld
-from .pipeline import Phase, Pipeline
 from .render.viewport import Viewport
-from .resources import Resources
-from .scene.stage import Stage
-from .scene.writer import write_scene
+from .replay import Circumstance, Circumstances, Player, Recorder
 from .ui.screen import UI
 from .ui.sketchpad import Sketchpad
 
 if TYPE_CHECKING:
     from .snapshot import Snapshot
-
-T = TypeVar("T")
 
 FRAMES_WITHOUT_A_DISPLAY = 300  # five seconds of game at 60 Hz: enough to show that it works
 _FRAME_COUNT = Integer(0)
@@ -51,7 +43,7 @@ class HasInstall(Protocol):
 Installer = Callable[["App"], object] | HasInstall | type[HasInstall]
 
 
-class App:
+class App(AppCore):
     """A game. Each installer is a function of the app, or has an `install(app)` method.
 
     The app owns an esper world, and makes it current when it is made, entered or stepped.
@@ -77,30 +69,20 @@ class App:
         window = WindowRequest.checked(size, TEXT.check(title, "title"))
         self._headless = FLAG.check(headless, "headless")
         self._max_fps = Optional(POSITIVE).check(max_fps, "max_fps")
-        self.time = Time(Number(1, 10_000).check(fixed_hz, "fixed_hz"))
-        self.input = Input()
-        self.rng = np.random.default_rng(Integer(0).check(seed, "seed"))
+        time = Time(Number(1, 10_000).check(fixed_hz, "fixed_hz"))
+        self.rng = np.random.default_rng(seed := Integer(0).check(seed, "seed"))
         """A seeded numpy generator, which snapshots and the state hash include."""
+        self.hot_reload = not headless
+        """Whether scenes, scripts and textures are read again when their files change."""
 
-        self._store = Store(self.time)
-        self._world_before = esper.current_world
-        self._store.world.make_current()
-        self.events = Events(self._store.world)
-        self._stage = Stage(self._store)
-        self._resources = Resources()
-        self._pipeline = Pipeline(self._resources)
-        self._loop = Loop(self._store, self.input, self._pipeline)
-        for resource in (
-            self,
-            self.events,
-            self._store,
-            self._stage,
-            window,
-            KernelList([copy_past_cache]),
-        ):
+        super().__init__(time)
+        self._loop = Loop(self._store, self.input, self._pipeline, self._flow)
+        self._facts = {"seed": seed, "fixed_hz": float(fixed_hz)}  # that a replay must share
+        self._installers = installers
+        others = Circumstances(hands=Circumstance(self.input._hands, self.input._pretend))
+        for resource in window, others, KernelList([copy_past_cache]):
             self.add_resource(resource, snapshot=False)
-        for resource in self.time, self.input, self.rng:
-            self.add_resource(resource)
+        self.add_resource(self.rng)
         try:
             for installer in installers:
                 self._install(installer)
@@ -132,105 +114,6 @@ class App:
         self._store.world.make_current()  # so that closing goes back to the world before
         self.close()
 
-    # Systems and resources
-
-    def add_system(
-        self,
-        system: Any,
-        phase: Phase = Phase.UPDATE,
-        before: Any = None,
-        after: Any = None,
-        when: Callable[..., object] | None = None,
-    ) -> None:
-        """Run a processor class or instance, or a function of `dt`, in every frame.
-
-        Its other parameters, and those of `when`, get resources by their annotated type. `before`
-        and `after` name a system of the same phase, by class or name, to run right next to.
-        """
-        with self._own_world():
-            self._pipeline.add(system, phase, before, after, when)
-
-    def remove_system(self, system: Any) -> None:
-        """Take out a system, given as it was added, or by its class or name."""
-        self._pipeline.remove(system)
-
-    def pipeline(self) -> list[tuple[Phase, str]]:
-        """The systems' names in running order."""
-        return [(phase, entry.name) for phase in Phase for entry in self._pipeline.order[phase]]
-
-    def add_resource(self, resource: T, *, snapshot: bool = True) -> T:
-        """Share an object with the systems that ask for its type, and return it.
-
-        `snapshot=False` keeps one that is not game state, such as a socket, out of snapshots.
-        """
-        self._resources.add(resource, snapshot)
-        return resource
-
-    def resource(self, cls: type[T]) -> T:
-        return self._resources.get(cls)
-
-    @property
-    def physics(self) -> PhysicsWorld:
-        if PhysicsWorld not in self._resources.by_type:
-            raise UnknownNameError("This app has no PhysicsWorld: it needs the PhysicsInstaller.")
-        return self._resources.by_type[PhysicsWorld]
-
-    # Entities
-
-    def load_scene(self, path: str | os.PathLike[str]) -> dict[str, int]:
-        """Add a scene file's entities, and return those with a name. It is all or nothing."""
-        with self._own_world():
-            return self._stage.load(path)
-
-    def save_scene(
-        self, path: str | os.PathLike[str], entities: Iterable[int] | None = None
-    ) -> None:
-        """Write some entities, or all, and the settings as a scene file. It is all or nothing."""
-        with self._own_world():
-            write_scene(self._store, self._stage.sections(entities is None), path, entities)
-
-    def spawn(
-        self,
-        prefab: str,
-        position: VectorLike | None = None,
-        *,
-        rotation: VectorLike | None = None,
-        rotation_deg: VectorLike | float | None = None,
-        name: str | None = None,
-    ) -> int:
-        """Make an entity from a prefab of a scene that has been loaded."""
-        pose = {"position": position, "rotation": rotation, "rotation_deg": rotation_deg}
-        with self._own_world():
-            return self._stage.spawn(prefab, {k: v for k, v in pose.items() if v is not None}, name)
-
-    def find(self, name: str) -> int:
-        """The entity with this name. `UnknownNameError` if there is none."""
-        return self._store.find(name)
-
-    def name(self, entity: int, name: str) -> None:
-        """Give an entity a name for `find` and `get`, in place of any that it has."""
-        self._stage.rename(entity, TEXT.check(name, "name"))
-
-    def get(self, entity_or_name: int | str, cls: type[T]) -> T:
-        """An entity's component. `UnknownNameError` if it has none."""
-        entity = self.find(entity_or_name) if isinstance(entity_or_name, str) else entity_or_name
-        if (components := self._store.world.entities.get(entity)) is None:
-            raise UnknownNameError(f"There is no entity {entity}.")
-        if cls not in components:
-            if not isinstance(cls, type):
-                raise InvalidValueError(f"get takes a component class, not {cls!r}")
-            raise UnknownNameError(f"There is no {cls.__name__} on {self._store.describe(entity)}.")
-        return components[cls]
-
-    def columns(self, first: type, /, *others: type) -> AbstractContextManager[tuple[Any, ...]]:
-        """The fields of every entity that has all these components, as numpy arrays.
-
-        Use it in a `with` block, which gives one set of arrays for each class, in entity order.
-        Writes are checked when the block ends; after an error, none of them count.
-        """
-        self._require_open()
-        return open_columns(self._store, (first, *others))
-
     # Determinism
 
     def snapshot(self) -> Snapshot:
@@ -246,6 +129,45 @@ class App:
         """A digest of the game's state, which is the same in every process that has that state."""
         return snapshots.state_hash(self._store, self._resources)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write all that a snapshot holds to a file, whole or not at all."""
+        with self._own_world():
+            saving.save(path, self._belongings())
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Go on from a save. If that fails, the game stays as it was."""
+        with self._own_world():
+            saving.load(path, self._belongings())
+
+    def record(self, path: str | os.PathLike[str]) -> None:
+        """Write each frame's input and `dt` to a file, from now until the app is closed."""
+        self._require_free_deck()
+        others = self.resource(Circumstances)
+        self._loop.recorder = Recorder(path, self.input, others, self._facts)
+
+    def replay(self, path: str | os.PathLike[str], frames: int | None = None) -> bool:
+        """Run a recording, or its first frames. Returns whether the game ends as it did then."""
+        return self._replay(path, frames).state_hash == self.state_hash()
+
+    def _replay(self, path: str | os.PathLike[str], frames: int | None) -> Player:
+        self._require_free_deck()
+        player = Player(path, self.input, self.resource(Circumstances), self._facts)
+        frames = Optional(_FRAME_COUNT).check(frames, "frames")
+        self._loop.replay(player, frames, self._open_window())
+        return player
+
+    def _require_free_deck(self) -> None:
+        self._require_open()
+        if self.input._deck is not None:
+            raise GambolError("This app is recording or replaying already.")
+        if self._loop._in_frame:
+            raise GambolError("A recording or a replay starts between frames, not in a system.")
+
+    def _belongings(self) -> saving.Game:
+        code = [*self._installers, *(entry.system for entry in self._pipeline._entries)]
+        methods = {"reload_scene": self.reload_scene, "quit": self.quit}
+        return saving.Game(self._store, self._resources, self._flow, code, methods)
+
     # Running
 
     @property
@@ -255,24 +177,31 @@ class App:
 
     @size.setter
     def size(self, size: tuple[int, int]) -> None:
-        self._of_the_screen(Display).resize(WindowRequest.checked(size, "").size)
+        self._installed(Display).resize(WindowRequest.checked(size, "").size)
 
     @property
     def viewport(self) -> Viewport:
-        return self._of_the_screen(Viewport)
+        return self._installed(Viewport)
 
     @property
     def ui(self) -> UI:
-        return self._of_the_screen(UI)
+        return self._installed(UI)
 
     @property
     def draw(self) -> Sketchpad:
-        return self._of_the_screen(Sketchpad)
+        return self._installed(Sketchpad)
 
-    def _of_the_screen(self, cls: type[T]) -> T:
-        if (found := self._resources.find(cls)) is None:
-            raise UnknownNameError(f"This app has no {cls.__name__}: it needs the RenderInstaller.")
-        return found
+    @property
+    def audio(self) -> Audio:
+        return self._installed(Audio)
+
+    @property
+    def fullscreen(self) -> bool:
+        return self._installed(Display).fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self._installed(Display).fullscreen = FLAG.check(fullscreen, "fullscreen")
 
     @property
     def paused(self) -> bool:
@@ -339,18 +268,18 @@ class App:
 
     def close(self) -> None:
         """Close the window, and give up the esper world. Closing twice does no harm."""
-        if not self._store.closed and (display := self._resources.find(Display)):
-            display.close()
-        self._store.closed = True
-        self._store.world.close(self._world_before)
-
-    def _require_open(self) -> None:
-        if self._store.closed:
-            raise GambolError("This App has been closed.")
-
-    def _own_world(self) -> AbstractContextManager[None]:
-        self._require_open()
-        return self._store.world.current()
+        with ExitStack() as closing:  # each part is closed even if one before it fails
+            closing.callback(self._store.world.close, self._world_before)
+            closing.callback(setattr, self._store, "closed", True)
+            for part in () if self._store.closed else map(self._resources.find, (Display, Audio)):
+                if part is not None:
+                    closing.callback(part._close if isinstance(part, Audio) else part.close)
+            recorder, self._loop.recorder = self._loop.recorder, None
+            if recorder is not None:
+                state_hash = None
+                with suppress(GambolError):
+                    state_hash = self.state_hash()
+                recorder.close(state_hash)
 
     def _open_window(self) -> Display | None:
         self._require_open()

@@ -1,6 +1,9 @@
 """Game time, and the accumulator that turns frames of any length into fixed steps."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from .maths.domains import Integer, Number
 
 
 @dataclass(frozen=True)
@@ -68,3 +71,13 @@ class Time:
 
     def _observable(self) -> tuple[int, float]:
         return self._steps, self._accumulator
+
+    def _to_save(self) -> dict[str, Any]:
+        names = ("steps", "accumulator", "frame", "real_dt")
+        return dict(zip(names, self._capture(), strict=True), fixed_dt=self.fixed_dt)
+
+    def _from_save(self, saved: dict[str, Any]) -> tuple[int, float, int, float]:
+        steps, frame = (Integer(0).check(saved[name], name) for name in ("steps", "frame"))
+        accumulator = Number(-1, 1e3).check(saved["accumulator"], "accumulator")
+        steps = round(steps * (saved["fixed_dt"] / self.fixed_dt))  # the game may have a new rate
+        return steps, accumulator, frame, float(saved["real_dt"])

@@ -29,6 +29,8 @@ class WindowRequest:
 
 
 class Display(ABC):
+    fullscreen = False  # it takes effect in the next frame
+
     @property
     @abstractmethod
     def size(self) -> tuple[int, int]:

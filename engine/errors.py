@@ -36,6 +36,10 @@ class DialogError(SceneError):
     """A Yarn script is wrong, or has gone wrong as it ran. Its `faults` read like a scene's."""
 
 
+class SaveError(GambolError):
+    """A game cannot be saved, or a save cannot be loaded. Game and file are as they were."""
+
+
 class GraphicsError(GambolError):
     """OpenGL is missing, or something cannot be drawn."""
 

@@ -10,12 +10,14 @@ from .ecs.world import World
 from .errors import InvalidValueError, UnknownNameError, suggest
 from .maths import Vec3
 
+SCENE_LOADED = "scene:loaded"
 _Departed = Mapping[int, Collection[type]]  # what deleted entities had, so that exits find them
 
 
 class _Listener(NamedTuple):
     handler: Callable[..., Any]
     having: type | None
+    persistent: bool
 
 
 class Events:
@@ -31,13 +33,21 @@ class Events:
     def __init__(self, world: World) -> None:
         self._world = world
         self._listeners: dict[str, tuple[_Listener, ...]] = {}
-        self._built_in: list[str] = []  # installers add theirs, so that a slip in one is caught
+        self._built_in = [SCENE_LOADED]  # installers add theirs, so that a slip in one is caught
 
-    def on(self, name: str, handler: Callable[..., Any], having: type | None = None) -> None:
+    def on(
+        self,
+        name: str,
+        handler: Callable[..., Any],
+        having: type | None = None,
+        *,
+        persistent: bool | None = None,
+    ) -> None:
         """Call `handler` for each such event, after the handlers that were there before.
 
         With `having`, only for events whose entity (`a`, `b`, `entity` or `joint`) has that
         component. If only `b` has it, the handler gets the event with `a` and `b` exchanged.
+        One that is added while the game runs goes with the scene, unless it is `persistent`.
         """
         prefix, colon, _ = TEXT.check(name, "an event's name").partition(":")
         ours = [each for each in self._built_in if colon and each.startswith(f"{prefix}:")]
@@ -47,7 +57,8 @@ class Events:
             raise InvalidValueError(f'The handler of "{name}" must be callable, not {handler!r}')
         if not (having is None or isinstance(having, type)):
             raise InvalidValueError(f"having must be a component class, not {having!r}")
-        self._listeners[name] = (*self._listeners.get(name, ()), _Listener(handler, having))
+        stays = self._world.outlives_scene(persistent) or (name, persistent) == (SCENE_LOADED, None)
+        self._listeners[name] = (*self._listeners.get(name, ()), _Listener(handler, having, stays))
 
     def off(self, name: str, handler: Callable[..., Any]) -> None:
         """Stop calling `handler`, at once. Nothing happens if it is not listening."""
@@ -63,8 +74,12 @@ class Events:
             args = (*args, SimpleNamespace(**fields))
         self._emit(name, args, {})
 
+    def _end_scene(self) -> None:
+        for name, listeners in self._listeners.items():
+            self._listeners[name] = tuple(each for each in listeners if each.persistent)
+
     def _listens(self, name: str) -> bool:
-        for _, having in self._listeners.get(name, ()):
+        for _, having, _ in self._listeners.get(name, ()):
             # An exit may be about the last entity that had the component.
             if having is None or self._world.having(having) or name.endswith("exit"):
                 return True

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and tells when one has changed."""
 
 import os
 import shutil
@@ -6,6 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from .errors import GambolError
+
+Stamp = tuple[int, int] | None  # none for a file that is not there
+
+
+def stamp_of(path: str | os.PathLike[str]) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,37 +1,19 @@
-"""Keyboard and mouse, as plain state that a window or a test writes."""
+"""Keyboard, mouse and gamepad, as plain state that a window or a test writes."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from string import ascii_lowercase, digits
 from typing import Any, Protocol
 
-from .errors import InvalidValueError, UnknownNameError, suggest
+from .errors import InvalidValueError
+from .keys import BUTTONS, KEYS, SIDES, known_key
 from .maths import Vec2, VectorLike
-from .maths.domains import FINITE, Vector
+from .maths.domains import FINITE, FRACTION, Vector
 
-_MODIFIERS = ("shift", "ctrl", "alt")
-_BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
-_OTHER_KEYS = (
-    "space enter escape tab backspace delete insert home end page_up page_down left right up down "
-    "minus equal comma period slash backslash semicolon apostrophe grave bracket_left "
-    "bracket_right caps_lock"
-)
-KEYS = frozenset(
-    (
-        *ascii_lowercase,
-        *digits,
-        *(f"f{number}" for number in range(1, 13)),
-        *(f"numpad_{digit}" for digit in digits),
-        *(side + key for key in _MODIFIERS for side in ("", "left_", "right_")),
-        *_OTHER_KEYS.split(),
-        *_BUTTONS,
-    )
-)
-_SIDES = {f"{side}_{key}": key for key in _MODIFIERS for side in ("left", "right")}
+_DOWN = 0.5  # how far a stick or a trigger must be pushed to count as held
 _PIXELS = Vector(2)
 
 
@@ -78,6 +60,13 @@ class Gate(Protocol):
     def let_go(self) -> None: ...
 
 
+class Deck(Protocol):
+    """It records input, or plays it back."""
+
+    def admits(self, call: str, arguments: tuple[Any, ...]) -> bool: ...
+    def poll(self, read_window: Callable[[], None]) -> None: ...
+
+
 class Input:
     """Keys, mouse buttons, pointer and wheel. Names are like "w", "space" and "mouse_left".
 
@@ -93,19 +82,19 @@ class Input:
         """Set it to hide the pointer and keep it in the window, for mouse look."""
         self._actions: dict[str, tuple[str, ...]] = {}
         self._held: set[str] = set()
+        self._amounts: dict[str, float] = {}  # of the controls that are pushed part of the way
         self._incoming = _NOTHING  # not yet seen by any frame
         self._frame = _NOTHING
         self._backlog = _NOTHING  # seen by a frame, but by no fixed step
         self._step: _Happenings | None = None
         self._press_positions: dict[str, Vec2] = {}
         self._gate: Gate | None = None
-        self._live = False  # whether a window, and so a player's hands, drive it
+        self._deck: Deck | None = None
+        self._has_window = self._live = False  # whether a window, and so a player's hands, drive it
 
     def bind(self, action: str, *keys: str) -> None:
         """Give an action these keys in place of any that it has. It then serves as a key does."""
-        if not isinstance(action, str) or action.lower() in KEYS:
-            raise InvalidValueError(f"An action needs a name that is no key's, not {action!r}")
-        self._actions[action] = tuple(map(known_key, keys))
+        self._actions[action_name(action)] = tuple(map(known_key, keys))
 
     def bindings(self, action: str) -> tuple[str, ...]:
         """The keys of an action. A key is its own."""
@@ -126,6 +115,18 @@ class Input:
     def released(self, key: str) -> bool:
         return not self._visible.releases.keys().isdisjoint(self.bindings(key))
 
+    def value(self, key: str) -> float:
+        """How far it is pushed, from 0 to 1. A key is all or nothing, but a stick is not."""
+        amounts, most = self._amounts, 0.0
+        for each in self.bindings(key):
+            most = max(most, amounts[each] if each in amounts else float(each in self._held))
+        return most
+
+    def vector(self, left: str, right: str, down: str, up: str) -> Vec2:
+        """Four keys or actions as a direction that is no longer than 1."""
+        way = Vec2(self.value(right) - self.value(left), self.value(up) - self.value(down))
+        return way.normalized() if way.length > 1 else way
+
     @property
     def mouse_delta(self) -> Vec2:
         """Pixels that the mouse moved to the right and up, also while it is captured."""
@@ -144,43 +145,93 @@ class Input:
         """Notches that the wheel turned away from the player."""
         return self._visible.wheel
 
-    def press(self, key: str) -> None:
-        """Hold a key or button down until `release`. For an action, it is its first."""
-        if (key := self._first_key(key)) not in self._held:
-            if self._gate and self._gate.takes_press(key):
-                return
-            self._held.add(key)
-            if key in _BUTTONS:
-                self._press_positions[key] = self.mouse_position
-            self._note().presses[key] += 1
-            if key in _SIDES:
-                self.press(_SIDES[key])
+    def press(self, key: str, amount: float = 1.0) -> None:
+        """Hold a key down, or a stick part of the way. For an action, it is its first key."""
+        self._happen("press", self._first_key(key), FRACTION.check(amount, "amount"))
 
     def release(self, key: str) -> None:
-        key = self._first_key(key)
-        if self._gate and self._gate.takes_release(key):
-            return
-        if key in self._held:
-            self._held.remove(key)
-            self._note().releases[key] += 1
-            if key in _SIDES and _SIDES[key] not in map(_SIDES.get, self._held):
-                self.release(_SIDES[key])
+        self._happen("press", self._first_key(key), 0.0)
 
     def move_mouse(
         self, x: float | VectorLike, y: float | None = None, *, relative: bool = False
     ) -> None:
         """Move the pointer to a position, or by that much if `relative`."""
         given = _PIXELS.check(x if y is None else (x, y), "the mouse position")
-        motion = given if relative else given - self.mouse_position
-        drags = {key: motion for key in _BUTTONS if key in self._held}
-        self._note().add(_Happenings(motion=motion, drags=drags))
-        if not (relative and self.mouse_captured):
-            self.mouse_position = self.mouse_position + motion if relative else given
+        self._happen("move_by" if relative else "move_to", *given)
 
     def scroll(self, notches: float) -> None:
-        notches = FINITE.check(notches, "notches")
+        self._happen("scroll", FINITE.check(notches, "notches"))
+
+    # All input passes through here, so that it can be recorded. The names are in recordings.
+
+    def _happen(self, call: str, *arguments: Any) -> None:
+        if self._deck is None or self._deck.admits(call, arguments):
+            getattr(self, f"_on_{call}")(*arguments)
+
+    def _poll(self, read_window: Callable[[], None]) -> None:
+        if self._deck is None:
+            read_window()
+        else:
+            self._deck.poll(read_window)
+
+    def _hands(self) -> list[int]:
+        return [int(self._live)]
+
+    def _pretend(self, hands: list[int] | None) -> None:
+        self._live = self._has_window if hands is None else hands == [1]
+
+    def _on_press(self, key: str, amount: float) -> None:
+        self._amounts.pop(key, None)
+        if 0 < amount < 1:
+            self._amounts[key] = amount
+        if amount >= _DOWN:
+            self._go_down(key)
+        else:
+            self._come_up(key)
+
+    def _on_move_by(self, x: float, y: float) -> None:
+        self._note_motion(Vec2(x, y))
+        if not self.mouse_captured:
+            self.mouse_position += (x, y)
+
+    def _on_move_to(self, x: float, y: float) -> None:
+        self._note_motion(Vec2(x, y) - self.mouse_position)
+        self.mouse_position = Vec2(x, y)
+
+    def _on_place(self, x: float, y: float) -> None:
+        self.mouse_position = Vec2(x, y)
+
+    def _on_scroll(self, notches: float) -> None:
         if not (self._gate and self._gate.takes_scroll(notches)):
             self._note().wheel += notches
+
+    def _on_let_go(self) -> None:
+        if self._gate:
+            self._gate.let_go()
+        for key in sorted({*self._held, *self._amounts}):
+            self._on_press(key, 0.0)
+
+    def _go_down(self, key: str) -> None:
+        if key in self._held or (self._gate and self._gate.takes_press(key)):
+            return
+        self._held.add(key)
+        if key in BUTTONS:
+            self._press_positions[key] = self.mouse_position
+        self._note().presses[key] += 1
+        if key in SIDES:
+            self._go_down(SIDES[key])
+
+    def _come_up(self, key: str) -> None:
+        if (self._gate and self._gate.takes_release(key)) or key not in self._held:
+            return
+        self._held.remove(key)
+        self._note().releases[key] += 1
+        if key in SIDES and SIDES[key] not in map(SIDES.get, self._held):
+            self._come_up(SIDES[key])
+
+    def _note_motion(self, motion: Vec2) -> None:
+        drags = {key: motion for key in BUTTONS if key in self._held}
+        self._note().add(_Happenings(motion=motion, drags=drags))
 
     def _first_key(self, action: str) -> str:
         if not (keys := self.bindings(action)):
@@ -195,12 +246,6 @@ class Input:
         if self._incoming is _NOTHING:
             self._incoming = _Happenings()
         return self._incoming
-
-    def _release_all(self) -> None:
-        if self._gate:
-            self._gate.let_go()
-        for key in sorted(self._held):
-            self.release(key)
 
     def _begin_frame(self, time_runs: bool) -> None:
         self._frame = _NOTHING
@@ -227,6 +272,7 @@ class Input:
             "mouse_position",
             "mouse_captured",
             "_held",
+            "_amounts",
             "_incoming",
             "_backlog",
             "_press_positions",
@@ -240,7 +286,23 @@ class Input:
             vars(self).update(deepcopy(state, {id(_NOTHING): _NOTHING}))
 
     def _observable(self) -> tuple[Any, ...]:
-        return self._held, self.mouse_position, self._incoming.facts(), self._backlog.facts()
+        waiting = self._incoming.facts(), self._backlog.facts()
+        return self._held, self._amounts, self.mouse_position, *waiting
+
+    def _to_save(self) -> dict[str, Any]:
+        state = {name.lstrip("_"): value for name, value in self._capture().items()}
+        return state | {name: dict(vars(state[name])) for name in ("incoming", "backlog")}
+
+    def _from_save(self, saved: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "mouse_position": _PIXELS.check(saved["mouse_position"], "mouse_position"),
+            "mouse_captured": bool(saved["mouse_captured"]),
+            "_held": {*map(known_key, saved["held"])},
+            "_amounts": {known_key(k): FRACTION.check(v, k) for k, v in saved["amounts"].items()},
+            "_incoming": _joined(_NOTHING, _Happenings(**saved["incoming"])),
+            "_backlog": _joined(_NOTHING, _Happenings(**saved["backlog"])),
+            "_press_positions": dict(saved["press_positions"]),
+        }
 
 
 def _joined(first: _Happenings, second: _Happenings) -> _Happenings:
@@ -249,9 +311,7 @@ def _joined(first: _Happenings, second: _Happenings) -> _Happenings:
     return both
 
 
-def known_key(key: str, actions: Iterable[str] = ()) -> str:
-    if key in KEYS:
-        return key
-    if isinstance(key, str) and key.lower() in KEYS:
-        return key.lower()
-    raise UnknownNameError(f"No key or button is named {key!r}.{suggest(key, [*KEYS, *actions])}")
+def action_name(name: str) -> str:
+    if not isinstance(name, str) or name.lower() in KEYS:
+        raise InvalidValueError(f"An action needs a name that is no key's, not {name!r}")
+    return name

@@ -1,6 +1,7 @@
 """Runs frames: the phases in order, with as many fixed steps as are due."""
 
 import time
+from contextlib import closing
 
 import esper
 
@@ -10,10 +11,14 @@ from .ecs.store import Store
 from .errors import GambolError
 from .input import Input
 from .pipeline import Phase, Pipeline
+from .replay import Player, Recorder
+from .scene.flow import Flow
 
 
 class Loop:
-    def __init__(self, store: Store, input: Input, pipeline: Pipeline) -> None:
+    def __init__(self, store: Store, input: Input, pipeline: Pipeline, flow: Flow) -> None:
+        self._flow = flow
+        self.recorder: Recorder | None = None
         self._store, self._clock, self._input, self._pipeline = store, store.time, input, pipeline
         self.paused = self.owes_a_step = self.quitting = self._in_frame = False
         self.time_scale = 1.0
@@ -35,12 +40,27 @@ class Loop:
             self.frame(fixed_dt if repeatable else now - last, CLOCK.longest_live_frame, window)
             last, done = now, done + 1
 
+    def replay(self, player: Player, frames: int | None, window: Display | None) -> None:
+        """In a window at the pace at which it was played, and else without waiting."""
+        due, self.quitting = time.perf_counter(), False
+        with closing(player.play(frames)) as recorded:
+            for real_dt, longest in recorded:
+                self.frame(real_dt, longest, window)
+                if self._store.closed or (window and self.quitting and not player.is_over):
+                    break
+                if window:
+                    due = max(due + min(real_dt, longest), time.perf_counter())
+                    time.sleep(max(due - time.perf_counter(), 0))
+
     def frame(self, real_dt: float, longest: float, window: Display | None) -> None:
         if self._in_frame:
             raise GambolError("A system cannot step or run the app that it is part of.")
         clock, store, input = self._clock, self._store, self._input
         scale = 0.0 if self.paused else self.time_scale
-        self._in_frame = True
+        self._in_frame = store.world.in_play = True
+        if recorder := self.recorder:
+            recorder.begin_frame(real_dt, longest)
+        is_whole = False
         try:
             input._begin_frame(scale > 0)
             dt = clock._begin_frame(real_dt, scale, longest)
@@ -64,9 +84,15 @@ class Loop:
             if window is not None and not store.closed:
                 self.draw(window, dt)
                 window.present()
+            if self._flow.next and not store.closed:
+                store.world.make_current()
+                self._flow.change()
             clock.frame += 1
+            is_whole = True
         finally:
-            self._in_frame = False
+            self._in_frame = store.world.in_play = False
+            if recorder:
+                recorder.end_frame(is_whole)
             self._end_fixed_steps(clock.fixed_dt)
 
     def draw(self, display: Display, dt: float) -> None:

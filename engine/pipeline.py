@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from esper import Processor
@@ -61,6 +62,7 @@ class Pipeline:
         self._entries: list[Entry] = []
         self._sealed = False
         self.order: dict[Phase, list[Entry]] = {phase: [] for phase in Phase}
+        self.timings: dict[Entry, float] | None = None  # s, summed while there is a dictionary
 
     def add(self, system: Any, phase: Phase, before: Any, after: Any, when: Any) -> None:
         name = _name_of(system)
@@ -105,7 +107,12 @@ class Pipeline:
         for entry in self.order[phase]:
             try:
                 if entry.run and (entry.ready is None or entry.ready()):
-                    entry.run(dt)
+                    if (timings := self.timings) is None:
+                        entry.run(dt)
+                    else:
+                        began = perf_counter()
+                        entry.run(dt)
+                        timings[entry] = timings.get(entry, 0.0) + perf_counter() - began
             except Exception as error:
                 error.add_note(f"in the system {entry.name}, in Phase.{phase.name}")
                 raise

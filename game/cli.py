@@ -1,33 +1,34 @@
 """The `gambol` command."""
 
-import gc
 import io
 import json
 import secrets
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
+from itertools import dropwhile
 from pathlib import Path
-from typing import Any, TypeVar
+from traceback import walk_tb
+from typing import Any
 
 import click
 
 from ..components import Transform
 from ..engine import App, DialogError, GambolError, PhysicsSettings, RenderSettings
-from ..engine.app import FRAMES_WITHOUT_A_DISPLAY, Installer
+from ..engine.app import Installer
 from ..engine.ecs.store import Store
+from ..engine.pipeline import Pipeline
 from ..engine.scene.schema import scene_schema
 from ..systems import DialogSession
 from . import tumble
 from .installers import default_installers
+from .playing import run_app, window_options
 from .rig_report import report
 from .sandbox import SandboxInstaller
 from .sandbox.settings import TUNING as SANDBOX
+from .starter import new_project
 from .talk import notes_on
 from .talk import talk as talk_in_terminal
 from .user_game import installers_for
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _MISTAKE, _INTERRUPTED = 2, 130  # exit statuses
 
@@ -39,42 +40,6 @@ _game_option = click.option(
 )
 
 
-def _window_options(command: F) -> F:
-    options = (
-        click.option(
-            "--headless",
-            is_flag=True,
-            help=f"Open no window, and stop after --frames (default {FRAMES_WITHOUT_A_DISPLAY}).",
-        ),
-        click.option(
-            "--frames",
-            type=click.IntRange(0),
-            metavar="N",
-            help="Stop after N frames, each of exactly one fixed step.",
-        ),
-        click.option(
-            "--screenshot",
-            type=click.Path(dir_okay=False, path_type=Path),
-            metavar="PNG",
-            help="Save the last frame.",
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def _play(app: App, headless: bool, frames: int | None, screenshot: Path | None) -> None:
-    if screenshot and not screenshot.parent.is_dir():  # say so now, and not after an hour's play
-        raise GambolError(f"--screenshot: there is no folder {screenshot.parent}.")
-    # The libraries and the scene are here to stay. Unfrozen, each full collection would walk them
-    # all: a stutter in the first frames, and a wait when the window has closed.
-    gc.freeze()
-    app.run(FRAMES_WITHOUT_A_DISPLAY if headless and frames is None else frames)
-    if screenshot:
-        app.screenshot(screenshot)
-
-
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gambol")
 def gambol() -> None:
@@ -82,20 +47,20 @@ def gambol() -> None:
 
 
 @gambol.command()
-@_window_options
+@window_options
 def play(headless: bool, **options: Any) -> None:
     """Play the game that ships: knock over a few thousand bodies."""
     with App(*installers_for(None), tumble.install, headless=headless, title=tumble.TITLE) as app:
         app.load_scene(tumble.SCENE)
         if not headless:
             click.echo(tumble.CONTROLS)
-        _play(app, headless, **options)
+        run_app(app, headless, **options)
 
 
 @gambol.command()
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--demo", is_flag=True, help="Start with a scene to knock over.")
-@_window_options
+@window_options
 def sandbox(file: Path | None, demo: bool, headless: bool, **options: Any) -> None:
     """Spawn, grab and throw 2D bodies. FILE is opened if it exists, and is where Ctrl+S saves."""
     if demo and file and file.exists():
@@ -105,14 +70,14 @@ def sandbox(file: Path | None, demo: bool, headless: bool, **options: Any) -> No
     installers = *default_installers(physics, render=render), SandboxInstaller(file, demo)
     pace: Any = {"fixed_hz": SANDBOX.fixed_hz, "max_fps": None if headless else SANDBOX.max_fps}
     with App(*installers, headless=headless, title="Gambol sandbox", **pace) as app:
-        _play(app, headless, **options)
+        run_app(app, headless, **options)
 
 
 @gambol.command()
 @click.argument("scene", type=click.Path(path_type=Path))
 @_game_option
 @click.option("--json", "as_json", is_flag=True, help="Print the final state, and nothing else.")
-@_window_options
+@window_options
 def run(scene: Path, game: str | None, as_json: bool, headless: bool, **options: Any) -> None:
     """Run a scene file."""
     with (
@@ -120,7 +85,7 @@ def run(scene: Path, game: str | None, as_json: bool, headless: bool, **options:
         App(*installers_for(game), headless=headless, title=scene.stem) as app,
     ):
         app.load_scene(scene)
-        _play(app, headless, **options)
+        run_app(app, headless, **options)
         state = _report(app) if as_json else None
     if state:
         click.echo(json.dumps(state))
@@ -221,6 +186,16 @@ def rig(model: Path, clip: tuple[str, ...], height: float) -> None:
 
 
 @gambol.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+def new(folder: Path) -> None:
+    """Make a small game to start from, with a test. It never overwrites a file."""
+    names = ", ".join(new_project(folder))
+    click.echo(
+        f"Made {names} in {folder}.\nThere, `python game.py` plays it and `pytest` tests it."
+    )
+
+
+@gambol.command()
 @_game_option
 def schema(game: str | None) -> None:
     """Print the JSON Schema of scene files."""
@@ -238,6 +213,14 @@ def pipeline(game: str | None) -> None:
             click.echo(f"{phase.name:8}{name}")
 
 
+def _is_from_a_game(error: GambolError) -> bool:
+    """Whether one of its own systems has run into it. Its maker then needs the traceback."""
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    in_frame = dropwhile(lambda module: module != Pipeline.__module__, modules)
+    packages = {module.partition(".")[0] for module in in_frame}
+    return bool(packages - {"gambol", "esper", *sys.stdlib_module_names})
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a script's letters
         sys.stdout.reconfigure(errors="replace")
@@ -247,6 +230,8 @@ def main() -> None:
         error.show()
         sys.exit(_MISTAKE)
     except GambolError as error:
+        if _is_from_a_game(error):
+            raise
         click.echo(
             " ".join([str(error), *(f"({n})" for n in getattr(error, "__notes__", ()))]), err=True
         )

@@ -13,7 +13,7 @@ prefabs:
     QuestObjective: {quest: apples, objective: apple, collect: true}
 
 entities:
-  - {name: hero, Transform: {position: [0, 0, 3]}, Character: {}, Player: {}}
+  - {name: hero, Transform: {position: [0, 0, 3]}, Character: {}, ThirdPersonController: {}, Player: {}}
   - name: smith
     prefab: person
     Transform: {position: [0, 0, -1], rotation_deg: [0, 180, 0]}
@@ -35,6 +35,3 @@ entities:
     QuestObjective: {quest: apples, objective: apple}
   - {prefab: apple, Transform: {position: [3, 0.13, 2]}}
   - {prefab: apple, Transform: {position: [-3, 0.13, 3]}}
-
-  - Camera: {fov_deg: 45}
-    OrbitCamera: {target: [0, 0.6, 0.5], distance: 9, yaw_deg: 15, pitch_deg: 18}

@@ -4,8 +4,15 @@ from ..engine.dialogue.markup import DialogLine
 from .animation.animation import AnimationSystem
 from .animation.ik import IKPrepareSystem, IKProcessSystem
 from .animation.pose import IKPose
+from .camera.follow import FollowCameraSystem
 from .camera.orbit import OrbitCameraSystem
+from .control.navigation import NavAgentSystem
+from .control.player import PlayerControlSystem, PlayerLookSystem
 from .dialog.session import DialogSession
+from .effects.particles import ParticleRenderSystem, ParticleSystem
+from .effects.sounds import SoundSystem
+from .flow.timers import TimerSystem
+from .flow.tweens import TweenSystem
 from .input.window import InputSystem
 from .interaction.active import ActiveEntityReference
 from .interaction.attach import OverheadIndicatorAttachSystem
@@ -25,6 +32,9 @@ from .quests.yarn import QuestYarnRegistry
 from .render.debug import DebugKeySystem, DebugRenderSystem, DebugView
 from .render.sprites import SpriteAnimationSystem
 from .render.world import WorldRenderSystem
+from .tools.hot_reload import HotReloadSystem
+from .tools.inspector import Inspector, InspectorSystem
+from .tools.overlay import ToolRenderSystem
 from .ui.widgets import UIRenderSystem, UISystem
 
 __all__ = [
@@ -36,13 +46,18 @@ __all__ = [
     "DebugView",
     "DialogLine",
     "DialogSession",
+    "FollowCameraSystem",
+    "HotReloadSystem",
     "IKPose",
     "IKPrepareSystem",
     "IKProcessSystem",
     "IndicatorCommandLifetimeSystem",
     "IndicatorSettings",
     "InputSystem",
+    "Inspector",
+    "InspectorSystem",
     "InteractionFocusSystem",
+    "NavAgentSystem",
     "OrbitCameraSystem",
     "OverheadIndicatorAnimationSystem",
     "OverheadIndicatorAttachSystem",
@@ -50,10 +65,18 @@ __all__ = [
     "OverheadIndicatorRenderSystem",
     "OverheadIndicatorStateSystem",
     "OverheadIndicatorVisibilitySystem",
+    "ParticleRenderSystem",
+    "ParticleSystem",
     "PhysicsStepSystem",
+    "PlayerControlSystem",
+    "PlayerLookSystem",
     "QuestLog",
     "QuestYarnRegistry",
+    "SoundSystem",
     "SpriteAnimationSystem",
+    "TimerSystem",
+    "ToolRenderSystem",
+    "TweenSystem",
     "UIRenderSystem",
     "UISystem",
     "WorldRenderSystem",

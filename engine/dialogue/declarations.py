@@ -52,6 +52,13 @@ class Declarations:
         inference.finish()
         self.members, self.calls = inference.members, inference.calls
         self.results = {name: inference.raw_kind(slot) for name, slot in inference.results.items()}
+        self.operations = inference.operations
+        given = {each.variable.name for each in statements if isinstance(each, Assignment)}
+        self.never_given = {  # neither declared nor set
+            name: place
+            for name, (_, place) in inference.variables.items()
+            if name not in given and name not in self._declared
+        }
         self._refuse_cycles()
         if not faults.found:
             self._find_initial_values()

@@ -53,6 +53,7 @@ class Inference:
         self.variables: dict[str, tuple[Slot, Place]] = {}
         self.members: dict[Member, Value] = {}
         self.calls: list[Call] = []
+        self.operations: list[Operation] = []
         self.results: dict[str, Slot] = {}  # of functions
         self._functions, self._enums, self._faults = functions, enums, faults
         self._guessed: dict[str, list[Slot]] = {}  # the parameters of unknown functions
@@ -85,6 +86,7 @@ class Inference:
                 self._used.setdefault(expression.name, expression.place)
                 return self.call(expression)
             case Operation():
+                self.operations.append(expression)
                 takes, gives = _SIGNATURES[expression.symbol]
                 each = Slot(takes)
                 what = f"An operand of {expression.symbol}" if takes else "Like its left side, this"

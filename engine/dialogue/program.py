@@ -35,6 +35,10 @@ class Program:
         faults.found |= of_types.found
         faults.raise_if_any()
 
+    @property
+    def titles(self) -> list[str]:
+        return [*self._titles]
+
     def find(self, script: str, title: str) -> list[Routine]:
         """A node, or the nodes of a group: in this script, or else in the others."""
         if not (homes := self._titles.get(title)):

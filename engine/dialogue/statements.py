@@ -98,6 +98,8 @@ def _in_brackets(cursor: Cursor, place: Place) -> Statement:
         statement = _READERS[word](cursor, place)
     elif cursor.sees(r"else\s+if\b"):
         raise place.fault('Write "elseif" as one word.')
+    elif cursor.sees(r"(?:elif|elsif)\b"):
+        raise place.fault('In Yarn this is spelled "elseif".')
     elif word := cursor.take(r"(?:else|endif|endonce|endenum|stop|return)(?=\s*>>)"):
         statement = Keyword(place, word)
     elif text := _template(cursor, r"(?:[^{>]|>(?!>))+", escapes=False):

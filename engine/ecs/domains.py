@@ -43,6 +43,13 @@ Entity = Annotated[int, ENTITY]
 """An entity's id. A field with this annotation takes an entity's name in a scene file."""
 
 
+class EntityOrPoint(Domain):
+    expected = "an entity, or a position"
+
+    def convert(self, value: Any) -> Any:
+        return VECTOR.convert(value) if hasattr(value, "__len__") else ENTITY.convert(value)
+
+
 class Colors(Domain):
     expected = 'a colour: "#rrggbb", "#rrggbbaa", a CSS name, or 3 or 4 numbers from 0 to 1'
 

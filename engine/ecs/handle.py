@@ -38,6 +38,7 @@ class Handle:
     _supersedes: ClassVar[dict[str, tuple[str, ...]]] = {}
 
     _joins_last: ClassVar[bool] = False  # in a scene, because `_admit` looks at other entities
+    _cached: ClassVar[tuple[str, ...]] = ()  # arrays that a save holds among its caches
 
     _table: Table | None
     _row: int
@@ -63,6 +64,12 @@ class Handle:
 
     def _check(self) -> None:
         """Raise if this component is at odds with others on its entity or its ancestors."""
+
+    def _note(self) -> Any:
+        """What a save must know of it when its caches are dropped, as JSON."""
+
+    def _take_up(self, note: Any) -> None:
+        """It has been loaded from a save, without the caches."""
 
     def _beside(self, cls: type[H]) -> H | None:
         """Another component of its entity."""
@@ -150,6 +157,8 @@ class Column(Field[Get, Set]):
     `Handle._check`, and is read-only in `app.columns`. A `transient` one belongs to the entity
     and not to the handle: it stays out of copies and of the state hash.
     """
+
+    is_saved = True  # or else a loaded component keeps what the running game has there
 
     def __init__(
         self,
@@ -241,6 +250,13 @@ class Column(Field[Get, Set]):
     def observable(self, table: Table, rows: Rows) -> Any:
         """What the state hash takes for these rows."""
         return table.arrays[self.name][rows]
+
+    def to_save(self, value: Any) -> Any:
+        """Of a column of objects."""
+        return value
+
+    def from_save(self, value: Any) -> Any:
+        return self.domain.check(value, self.label)
 
     def copied(self, array: NDArray[Any], memo: dict[int, Any]) -> NDArray[Any]:
         """The array with no mutable value shared, for a snapshot."""

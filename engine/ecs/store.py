@@ -51,6 +51,7 @@ class Store:
         self.refreshers: list[Callable[[bool], None]] = []
         self.bone_reader: Callable[[int, str], Any] | None = None  # the installer of animation's
         self.mourners: list[Callable[[int, list[type]], None]] = []  # hear of each deleted entity
+        self.farewells: list[Callable[[set[int]], None]] = []  # before a scene's entities go
 
     def table(self, cls: type[Handle]) -> Table:
         if cls not in self.tables:

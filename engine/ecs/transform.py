@@ -156,6 +156,10 @@ class Transform(Handle):
     _previous_position = Column[Vec3, Vec3](VECTOR, ORIGIN, settable=False, transient=True)
     _previous_rotation = Column[Quat, Quat](ROTATION, NO_TURN, settable=False, transient=True)
 
+    _cached = (
+        *("simulated", "position_eases", "rotation_eases"),
+        *("previous_position", "previous_rotation"),
+    )
     _supersedes: ClassVar = {"rotation": ("rotation_deg",), "rotation_deg": ("rotation",)}
 
     def __init__(

@@ -20,6 +20,8 @@ from typing import Any, Protocol
 
 import esper
 
+from ..maths.domains import FLAG
+
 _world_numbers = itertools.count(1)
 _ABSENT: Any = object()
 
@@ -51,6 +53,7 @@ class World:
         self.name = f"gambol-{next(_world_numbers)}"
         self.observer = observer
         self.next_id = 1
+        self.in_play = False  # whether what is added now belongs to the scene, and not to the game
         self.members = _Index()
         self.entities = _Entities(self)
         self.dead = _Dead(self)
@@ -74,6 +77,10 @@ class World:
         finally:
             if before != self.name and before in esper._context_map:
                 esper.switch_world(before)
+
+    def outlives_scene(self, persistent: bool | None) -> bool:
+        """By default, what set-up code adds does: nothing would add it again."""
+        return not self.in_play if persistent is None else FLAG.check(persistent, "persistent")
 
     def set_next_id(self, next_id: int) -> None:
         """Move the id counter, and drop query caches after changes made behind esper's back."""
@@ -190,8 +197,12 @@ class _Components(dict[type, Any]):
             if bring := getattr(type(component), "_gambol_companions", None):
                 for each in bring(component, self):
                     kept = self.get(type(each)) or brought.setdefault(type(each), each)
-                    undo += kept._fill_from(each)
+                    undo += kept._fill_from(each) if kept is not each else ()
         return brought
+
+    def put(self, cls: type, component: Any) -> None:
+        """Add it unchecked, and without what it would bring along."""
+        self._swap(cls, component)
 
     def pop(self, cls: type, default: Any = _ABSENT) -> Any:
         component = self[cls] if default is _ABSENT else self.get(cls, default)

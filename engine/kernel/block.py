@@ -1,5 +1,6 @@
 """The Python side of a kernel's argument: one struct, and the arrays that its tables point to."""
 
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -7,6 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .layout import Kind, Record, Run, Struct, allocate
+
+
+@dataclass(frozen=True)
+class Cache:
+    """Kernels' memory in a save. Only the very same code reads it; to any other it is `None`."""
+
+    content: Any
 
 
 class Block:

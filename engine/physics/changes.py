@@ -13,11 +13,12 @@ from ..kernel.scene_graph import (
     pose_under,
     scaled_dimensions,
 )
-from ..kernel.vec import NO_TURN, ZERO, length, turn
+from ..kernel.vec import NO_TURN, ONES, ZERO, length, turn
 from ..maths import Vec3
 from ..maths.shapes import BOX, CAPSULE, NO_SHAPE, PLANE
 from . import tree
 from .bodies import owner_of, place_body
+from .character.sweep import LEVEL
 from .columns import DISTURBED, REWEIGHED, capsule_of
 from .contacts import (
     NO_EDGE,
@@ -112,6 +113,11 @@ def _update_body(world: World, row: int) -> None:
         clear(world.drives[row])
         clear(world.characters[row])
         body.is_character = is_character and kind != STATIC
+        if body.is_character:  # it has a velocity if it comes from a save
+            own = world.character_columns
+            world.characters[row].velocity = own.velocity[row] * (
+                LEVEL if own.grounded[row] else ONES
+            )
         body.kind, world.awake[row], columns.sleeping[row] = kind, kind != STATIC, False
         columns.changes[row] |= REPLACED
     if columns.changes[row] & (REPLACED | REWEIGHED):

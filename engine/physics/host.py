@@ -31,6 +31,10 @@ class Host(Protocol):
     def refilter(self, entity: int) -> None:
         """Have its colliders, and those of its descendants, look again at what they may meet."""
 
+    def classes_named(self, names: Collection[str]) -> tuple[type, ...]:
+        """Those of the components that are known."""
+        ...
+
     def listens(self, name: str) -> bool: ...
 
     def emit(self, name: str, event: Any, departed: Departed) -> None: ...

@@ -1,6 +1,9 @@
 """The tables of a `World`: how long each has to be, and which of them a snapshot holds."""
 
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from ..kernel.block import Block
 from ..kernel.lanes import LANES
@@ -71,6 +74,25 @@ class Memory(Block):
             self.load(name, state["tables"].get(name, b""))
         for tree in _TREES:  # they are built again when next needed
             self[f"{tree}.node_count"] = 0
+
+    def meetings(self) -> tuple[list[int], list[int]]:
+        """The keys of the pairs that await an exit: of collisions, and of triggers."""
+        tables, touching = self.tables, []
+        if self.rows:
+            contacts = tables["contacts"][tables["contacts"]["touching"] & (tables["used"] != 0)]
+            a, b = (tables["colliders"]["entity"][contacts[side]] for side in "ab")
+            touching = (np.minimum(a, b) << 32 | np.maximum(a, b)).tolist()
+        parted = tables["parted"][: self["counts.parted"]].tolist()
+        return sorted({*touching, *parted}), tables["inside"][: self["counts.inside"]].tolist()
+
+    def await_exits(self, touching: Sequence[int], inside: Sequence[int]) -> None:
+        """In an empty world. A pair that meets again in the next step has never parted."""
+        while len(self.tables["contacts"]) < 2 * len(touching):
+            self.double_contacts()
+        while len(self.tables["inside"]) < len(inside):
+            self.double_crossings()
+        for name, keys in ("parted", touching), ("inside", inside):
+            self.tables[name][: len(keys)], self[f"counts.{name}"] = sorted(keys), len(keys)
 
     def _reserve(self, names: tuple[str, ...], length: int) -> None:
         for name in names:

@@ -45,9 +45,20 @@ class News:
         # Those deleted since the last step, and in the step before: their exits are on the way.
         self._departed: dict[int, Collection[type]] = {}
         self._departing: dict[int, Collection[type]] = {}
+        self.hushed: frozenset[int] = frozenset()  # pairs whose exits have been raised early
 
     def depart(self, entity: int, classes: Collection[type]) -> None:
         self._departed.setdefault(entity, tuple(classes))
+
+    def part_with(self, leaving: Collection[int]) -> None:
+        """Raise their exits now, while they are still there, and not in the next step."""
+        for name, keys in zip((COLLISION_EXIT, TRIGGER_EXIT), self._memory.meetings(), strict=True):
+            event = CollisionEvent if name == COLLISION_EXIT else TriggerEvent
+            gone = [key for key in keys if key not in self.hushed and self._leaves(key, leaving)]
+            self.hushed = self.hushed.union(gone)
+            if self._host.listens(name):
+                self.queue.extend((name, event(*_entities(key))) for key in gone)
+        self.deliver()
 
     def begin_step(self) -> int:
         """Returns how much is wanted of collisions."""
@@ -67,7 +78,7 @@ class News:
         """A pair whose contact was made anew, as when a collider is resized, has never parted."""
         found = self._written("collisions", "collision_count")
         found = found[found["pair"].argsort()]
-        parted = set(self._written("parted", "parted_count").tolist())
+        parted = set(self._written("parted", "parted_count").tolist()) - self.hushed
         unbroken = {key for key in parted.intersection(found["pair"].tolist()) if self._lives(key)}
         if self._host.listens(COLLISION_EXIT):
             exits = (CollisionEvent(*_entities(key)) for key in sorted(parted - unbroken))
@@ -90,7 +101,7 @@ class News:
             if was_inside and is_inside and self._lives(key):
                 stays.append(key)
                 continue
-            if was_inside:
+            if was_inside and key not in self.hushed:
                 exits.append(key)
             if is_inside or not was_inside:
                 enters.append(key)
@@ -111,10 +122,32 @@ class News:
             self._host.emit(*self.queue.popleft(), departed)
 
     def capture(self) -> Any:
-        return tuple(self.queue), dict(self._departed), dict(self._departing)
+        return tuple(self.queue), dict(self._departed), dict(self._departing), self.hushed
 
     def restore(self, state: Any) -> None:
-        self.queue, self._departed, self._departing = deque(state[0]), *map(dict, state[1:])
+        queue, departed, departing, self.hushed = state
+        self.queue, self._departed, self._departing = deque(queue), dict(departed), dict(departing)
+
+    def to_save(self) -> dict[str, Any]:
+        departed, departing = (
+            {entity: tuple(cls.__name__ for cls in classes) for entity, classes in each.items()}
+            for each in (self._departed, self._departing)
+        )
+        queue = tuple((name, tuple(event)) for name, event in self.queue)
+        return {"queue": queue, "departed": departed, "departing": departing, "hushed": self.hushed}
+
+    def from_save(self, saved: dict[str, Any]) -> Any:
+        departed, departing = (
+            {entity: self._host.classes_named(names) for entity, names in saved[key].items()}
+            for key in ("departed", "departing")
+        )
+        kinds = {"collision": CollisionEvent, "trigger": TriggerEvent, "joint": JointEvent}
+        classes = {name: kinds[name.removeprefix("physics:").split("-")[0]] for name in EVENTS}
+        queue = tuple((name, classes[name](*fields)) for name, fields in saved["queue"])
+        return queue, departed, departing, frozenset(saved["hushed"])
+
+    def _leaves(self, key: int, leaving: Collection[int]) -> bool:
+        return any(each in leaving or each in self._departed for each in _entities(key))
 
     def _written(self, table: str, count: str) -> Any:
         return self._memory.tables[table][: self._memory[count]]

@@ -55,7 +55,7 @@ KERNELS: tuple[Kernel, ...] = (
 class Simulation:
     def __init__(self, host: Host, settings: PhysicsSettings, dt: float, tuning: Tuning) -> None:
         self.host, self.memory = host, Memory()
-        self._news = News(host, self.memory)
+        self.news = News(host, self.memory)
         self._ignored: dict[int, set[int]] = {}  # each pair is there both ways round
         self._features = 0  # what `absorb_changes` last found in the world
         self._is_indexed = self._has_sensed = self._ignored_changed = False
@@ -69,22 +69,24 @@ class Simulation:
     def step(self) -> None:
         if not self.absorb():
             return
-        detail = self._news.begin_step()
+        detail = self.news.begin_step()
         self._find_contacts()
         self._solve()
         outcome, self._is_indexed = finish_step(self.memory.address, detail), False
         if outcome & BODIES_MOVED:
             self.host.moved(bool(outcome & POSES_TO_ABSORB))
         if outcome & HAS_NEWS:
-            self._news.add_broken_joints()
+            self.news.add_broken_joints()
             if detail:
-                self._news.add_collisions()
+                self.news.add_collisions()
         if self._features & ANY_CHARACTERS:
             self._move_characters(FOLLOW)
         if self._features & ANY_TRIGGERS or self._has_sensed:
             self._sense_triggers()
-        if self._news.queue:
-            self._news.deliver()
+        if self.news.hushed:
+            self.news.hushed = frozenset()
+        if self.news.queue:
+            self.news.deliver()
 
     def walk_characters(self) -> None:
         if self.absorb() and self._features & ANY_CHARACTERS:
@@ -129,7 +131,7 @@ class Simulation:
     def forget(self, entity: int, classes: Collection[type]) -> None:
         """An entity with components of these classes is about to go."""
         if self.memory.rows:
-            self._news.depart(entity, classes)
+            self.news.depart(entity, classes)
         for other in self._ignored.pop(entity, ()):
             self._ignored[other].remove(entity)
             self._ignored_changed = True
@@ -138,12 +140,12 @@ class Simulation:
         return sorted((a, b) for a, others in self._ignored.items() for b in others)
 
     def capture(self) -> Any:
-        return self.memory.capture(), self._news.capture(), self.ignored_pairs()
+        return self.memory.capture(), self.news.capture(), self.ignored_pairs()
 
     def restore(self, state: Any) -> None:
         memory, news, pairs = state
         self.memory.restore(memory)
-        self._news.restore(news)
+        self.news.restore(news)
         self._ignored = {}
         for a, b in pairs:
             self._ignored.setdefault(a, set()).add(b)
@@ -182,4 +184,4 @@ class Simulation:
             self.memory.double_crossings()
         self._has_sensed = bool(self.memory["crossing_count"])
         if self._has_sensed:
-            self._news.add_crossings()
+            self.news.add_crossings()

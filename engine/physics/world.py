@@ -7,17 +7,20 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ..errors import InvalidValueError
+from ..kernel.block import Cache
 from ..kernel.scene_graph import NOBODY
 from ..kernel.vec import AXES, NO_TURN, ZERO
 from ..maths import Vec3, VectorLike
-from ..maths.domains import FLAG, ROTATION, Number
+from ..maths.domains import FLAG, ROTATION, Integer, Number
 from ..maths.shapes import Shape, Sphere
+from .memory import Memory
 from .queries.asking import ALL_LAYERS, Asker, RaycastBatch, RaycastHit
 from .queries.state import AT_POINT, CAN_COLLIDE, EVERY, NEAREST, OVERLAP, SPHERE_CAST, TOUCHING
 from .settings import GRAVITY, PhysicsSettings
 from .simulation import Simulation
 
 _RADIUS = Number(0, 1e6, above_low=True)
+_ID = Integer(1, 2**31 - 1)  # of an entity
 _SPECK = Sphere(1e-6)  # its box finds the colliders that may hold a point
 
 
@@ -197,3 +200,26 @@ class PhysicsWorld:
 
     def _observable(self) -> Any:
         return self._gravity, self._simulation.ignored_pairs()
+
+    def _to_save(self) -> dict[str, Any]:
+        simulation = self._simulation
+        touching, inside = simulation.memory.meetings()
+        return {
+            "gravity": self._gravity,
+            "ignored": tuple(simulation.ignored_pairs()),
+            "touching": tuple(touching),
+            "inside": tuple(inside),
+            "news": simulation.news.to_save(),
+            "caches": Cache(simulation.memory.capture()),
+        }
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        if cache := saved["caches"]:
+            memory = cache.content
+        else:
+            (empty := Memory()).await_exits(saved["touching"], saved["inside"])
+            memory = empty.capture()
+        pairs = {(_ID.check(a, "ignored"), _ID.check(b, "ignored")) for a, b in saved["ignored"]}
+        pairs = sorted({pair for a, b in pairs if a != b for pair in ((a, b), (b, a))})
+        news = self._simulation.news.from_save(saved["news"])
+        return GRAVITY.check(saved["gravity"], "gravity"), (memory, news, pairs)

@@ -15,7 +15,7 @@ from .draw_list import Draw
 from .geometry import geometry
 from .instances import FIRST_FORM, LAYOUT
 from .outlines import outline
-from .texture_ids import texture_paths
+from .texture_ids import texture_paths, texture_stamps
 
 _VERTEX_LAYOUT = {"vertex": "4f", "normal": "3f", "uv": "2f"}
 _ANISOTROPY = 8.0  # keeps a floor's texture sharp into the distance
@@ -70,6 +70,7 @@ class Gpu:
         self._looks: dict[tuple[int, bool], Look] = {}
         self._arrays: dict[Any, moderngl.VertexArray] = {}
         self._textures: dict[int, moderngl.Texture] = {}
+        self._stamps: dict[int, object] = {}
 
     def own(self, made: R) -> R:
         self._owned.append(made)
@@ -116,8 +117,15 @@ class Gpu:
         """`in_use` has a texture id for each instance."""
         self.has_alpha += [False] * (len(texture_paths) - len(self.has_alpha))
         for number in np.flatnonzero(np.bincount(in_use)).tolist():
-            if number and number not in self._textures:
-                self._textures[number] = self._load(number)
+            old = self._textures.get(number)
+            if number and (old is None or self._stamps[number] != texture_stamps[number]):
+                self._textures[number], self._stamps[number] = (
+                    self._load(number),
+                    texture_stamps[number],
+                )
+                if old is not None:
+                    self._owned.remove(old)
+                    old.release()
 
     def _load(self, number: int) -> moderngl.Texture:
         from PIL import Image, ImageOps

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..display import Display, WindowRequest
 from ..input import Input
 from ..maths import Quat, Vec3
+from ..maths.domains import Number
 from .draw_list import Draw, DrawList
 from .frame import Lighting, View
 from .settings import RenderSettings
@@ -36,6 +37,7 @@ class Screen(Display):
         self._request, self._settings = request, settings
         self._input, self._on_close = input, on_close
         self._made: Window | None = None
+        self._recorded: tuple[tuple[int, int], float] | None = None  # size and scale, in a replay
 
     @property
     def _window(self) -> Window:
@@ -47,16 +49,31 @@ class Screen(Display):
 
     @property
     def size(self) -> tuple[int, int]:
+        if self._recorded:
+            return self._recorded[0]
         return self._request.size if self._made is None else self._made.size
 
     @property
     def scale(self) -> float:
+        if self._recorded:
+            return self._recorded[1]
         return 1.0 if self._made is None else self._made.scale
 
     def resize(self, size: tuple[int, int]) -> None:
         self._request = replace(self._request, size=size)
         if self._made is not None:
             self._made.resize(self._request)
+
+    def measures(self) -> list[float]:
+        return [*self.size, self.scale]
+
+    def pretend(self, measures: list[float] | None) -> None:
+        """Widgets and rays must work out as in the window that was recorded."""
+        self._recorded = None
+        if measures is not None:
+            size = WindowRequest.checked(measures[:2], "").size
+            self.resize(size)
+            self._recorded = size, Number(0.1, 10).check(measures[2], "scale")
 
     @property
     def is_open(self) -> bool:
@@ -71,7 +88,7 @@ class Screen(Display):
     def poll(self) -> None:
         """Pass the window's events on to `Input`."""
         if self.is_open:
-            self._window.poll(self._input.mouse_captured)
+            self._window.poll(self._input.mouse_captured, self.fullscreen)
 
     def begin_frame(self) -> None:
         self._window.begin_frame()

@@ -103,11 +103,13 @@ def shortened(line: str, font: Font, room: float) -> str:
 
 @lru_cache(maxsize=4096)
 def font_for(text: str, font: Font) -> Font:
-    """Itself, or if it lacks a letter, a font of the system's that has them all."""
+    """Itself, or if it lacks a letter, the font of the system's that lacks the fewest."""
     letters = {letter for letter in text if letter > "~" and letter.isprintable()}
-    paths = chain([font.path], _system_fonts())
-    found = (path for path in paths if all(_has(path, letter) for letter in letters))
-    return font._replace(path=next(found, font.path))
+    lacks: dict[Path, int] = {}
+    for path in chain([font.path], _system_fonts()):
+        if not lacks.setdefault(path, sum(not _has(path, letter) for letter in letters)):
+            break
+    return font._replace(path=min(lacks, key=lacks.__getitem__))
 
 
 def _system_fonts() -> Iterator[Path]:

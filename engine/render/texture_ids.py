@@ -5,18 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InvalidValueError
+from ..files import Stamp, stamp_of
 
 NO_TEXTURE = 0
 
 # For the whole process, so that a snapshot's numbers mean the same in every app.
 _ids: dict[Path | None, int] = {None: NO_TEXTURE}
 texture_paths: list[Path | None] = [None]
+texture_stamps: list[Stamp] = [None]  # of the version of each that is to be shown
 
 
 def texture_id(path: Path | None) -> int:
     if path not in _ids:
         _ids[path] = len(texture_paths)
         texture_paths.append(path)
+        texture_stamps.append(path and stamp_of(path))
     return _ids[path]
 
 

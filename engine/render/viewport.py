@@ -37,9 +37,10 @@ class Viewport:
         """Pixels in a point: 1, or more on a HiDPI screen."""
         return self._scale()
 
-    def ray(self, pixel: VectorLike) -> tuple[Vec3, Vec3]:
-        """The origin and the unit direction of the line of sight through a pixel."""
-        view, (x, y) = self._view(), _PIXEL.check(pixel, "pixel")
+    def ray(self, pixel: VectorLike | None = None) -> tuple[Vec3, Vec3]:
+        """The origin and the unit direction of the line of sight through a pixel, or the middle."""
+        view = self._view()
+        x, y = Vec2(*view.size) / 2 if pixel is None else _PIXEL.check(pixel, "pixel")
         (width, height), (half_x, half_y) = view.size, view.half_extents
         aside = view.rotation * ((2 * x / width - 1) * half_x, (2 * y / height - 1) * half_y, 0)
         forward = view.rotation * (0, 0, -1)

@@ -15,6 +15,7 @@ from ..display import WindowRequest
 from ..errors import GraphicsError
 from ..input import Input
 from .canvas import Canvas
+from .gamepads import Gamepads
 from .gpu import Gpu
 from .renderer import Renderer
 from .settings import RenderSettings
@@ -56,6 +57,7 @@ class Window:
             raise GraphicsError(f"OpenGL 3.3 is needed, but this is {version / 100:.1f}.{_ADVICE}")
         self.renderer = Renderer(self._gpu, settings)
         self._canvas: Canvas | None = None
+        self._gamepads: Gamepads | None = None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -69,7 +71,7 @@ class Window:
 
     def resize(self, request: WindowRequest) -> None:
         self._request = request
-        if not pyglet.options.headless:
+        if not (pyglet.options.headless or self._window.fullscreen):
             self._window.set_size(*request.size)
 
     @property
@@ -85,14 +87,20 @@ class Window:
         self._window.push_handlers(WindowListener(self._window, input, on_close))
         self._window.set_minimum_size(*_SMALLEST)
         self._window.set_visible(True)
-        self.shown = True
+        self.shown, self._gamepads = True, Gamepads(input)
 
-    def poll(self, capture_mouse: bool) -> None:
+    def poll(self, capture_mouse: bool, fullscreen: bool) -> None:
         self._window.switch_to()
+        if fullscreen != self._window.fullscreen:
+            self._window.set_exclusive_mouse(False)  # the window is about to be made anew
+            self._window.set_fullscreen(fullscreen)
+            self._captured = False
         if capture_mouse != self._captured:
             self._window.set_exclusive_mouse(capture_mouse)
             self._captured = capture_mouse
         self._window.dispatch_events()
+        if self._gamepads:
+            self._gamepads.poll()
 
     def begin_frame(self) -> None:
         self._window.switch_to()
@@ -113,5 +121,7 @@ class Window:
         self._window.switch_to()
         if self._canvas is not None:
             self._canvas.release()
+        if self._gamepads:
+            self._gamepads.close()
         self._gpu.release()
         self._window.close()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..input import KEYS, Input
-from ..maths import Vec2
+from ..input import Input
+from ..keys import KEYS
 
 # pyglet's names for keys, where they differ from ours.
 _RENAMED = {
@@ -39,7 +39,7 @@ class WindowListener:
             mouse.MIDDLE: "mouse_middle",
             mouse.RIGHT: "mouse_right",
         }
-        input._live = True
+        input._has_window = input._live = True
         window.listener = self  # pyglet holds handlers weakly
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
@@ -65,7 +65,7 @@ class WindowListener:
         scale = self._window.get_framebuffer_size()[0] / max(self._window.width, 1)
         self._input.move_mouse(dx * scale, dy * scale, relative=True)
         if not self._input.mouse_captured:  # it may have left and come back in elsewhere
-            self._input.mouse_position = Vec2(x * scale, y * scale)
+            self._input._happen("place", float(x * scale), float(y * scale))
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, *_: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
@@ -77,7 +77,7 @@ class WindowListener:
         self._input.scroll(notches)
 
     def on_deactivate(self) -> None:
-        self._input._release_all()  # their releases will go to another window
+        self._input._happen("let_go")  # their releases will go to another window
 
     def on_close(self) -> bool:
         self._on_close()

@@ -42,6 +42,10 @@ class Cast:
         limit_size(template, len(self.members))
         self._add(template, None, name)
 
+    @property
+    def names(self) -> dict[str, int]:
+        return {name: member.entity for name, member in self.named.items()}
+
     def known_names(self) -> list[str]:
         return [*self.named, *self._existing]
 

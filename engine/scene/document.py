@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from yaml import Node
 
 from ..ecs.domains import FilePath
+from ..errors import InvalidValueError
+from ..files import Stamp, stamp_of
 from ..maths.domains import Domain, Integer
 from ..physics.settings import GRAVITY
 from .nodes import DEEPEST, Faults, entries, fault, items, known_entries, match, read_file
@@ -23,20 +29,25 @@ EXTRA_SECTIONS: dict[str, Domain] = {}
 
 
 class Document:
-    def __init__(self, path: Path, faults: Faults) -> None:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidValueError(f"A scene is given by its path, not by {path!r}")
+        self.path, self.faults = Path(os.path.abspath(path)), (faults := Faults())
+        self.stamps: dict[Path, Stamp] = {}  # of each file, as it was read
         self.settings: dict[str, Any] = {}
         self.prefabs: dict[str, Template] = {}
         self.entities: list[Template] = []
         self.extras: list[tuple[str, Node]] = []
         self.scripts: list[tuple[Path, Node]] = []  # the Yarn files among the includes
-        self._faults, self._reader = faults, TemplateReader(faults)
+        self._reader = TemplateReader(faults)
         self._seen: set[Path] = set()
-        with faults.noting():
-            self._read(path, None, ())
+        with without_garbage_collection(), faults.noting():
+            self._read(Path(path), None, ())
 
     def _read(self, path: Path, included_at: Node | None, trail: tuple[Path, ...]) -> None:
         """Included files come first, so the including file's settings win."""
-        root, faults = read_file(path, included_at), self._faults
+        self.stamps[Path(os.path.abspath(path))] = stamp_of(path)
+        root, faults = read_file(path, included_at), self.faults
         identity = path.resolve()
         if included_at and (identity in trail or len(trail) > DEEPEST):
             names = " -> ".join(file.name for file in (*trail, identity))
@@ -70,14 +81,14 @@ class Document:
                     read(sections[name])
 
     def _read_settings(self, node: Node) -> None:
-        given = known_entries(node, "settings", SETTINGS, "field", self._faults)
+        given = known_entries(node, "settings", SETTINGS, "field", self.faults)
         for name, (_, value) in given.items():
-            with self._faults.noting():
+            with self.faults.noting():
                 self.settings[name] = read_value(value, SETTINGS[name], name)
 
     def _read_prefabs(self, node: Node) -> None:
         for name, (key, value) in entries(node, "prefabs").items():
-            with self._faults.noting():
+            with self.faults.noting():
                 if name in self.prefabs:
                     other = self.prefabs[name].node.start_mark.name
                     raise fault(key, f'The prefab "{name}" is defined in {other} already.')
@@ -97,3 +108,15 @@ def _check_format(root: Node) -> None:
     node = sections[key][1]
     if (version := read_value(node, Integer(1), "format")) > FORMAT:
         raise fault(node, f"This scene has format {version}, but this Gambol reads only {FORMAT}.")
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Loading makes many objects and no garbage, so collections would only double its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -4,7 +4,18 @@ import inspect
 from typing import Any
 
 from ..ecs.component import component_class, component_names, parameters_of
-from ..ecs.domains import Choice, Colors, EntityId, Entries, FilePath, Items, Record, Text, Variant
+from ..ecs.domains import (
+    Choice,
+    Colors,
+    EntityId,
+    EntityOrPoint,
+    Entries,
+    FilePath,
+    Items,
+    Record,
+    Text,
+    Variant,
+)
 from ..maths.built_shapes import Parts
 from ..maths.domains import (
     FINITE,
@@ -108,6 +119,8 @@ def _of(domain: Domain, definitions: Schema) -> Schema:
             return _number(domain)
         case EntityId() | Text() | FilePath():
             return {"type": "string"}
+        case EntityOrPoint():
+            return {"anyOf": [{"type": "string"}, _numbers(FINITE, 2, 3)]}
         case Integer():
             return {"type": "integer", "minimum": domain.low, "maximum": domain.high}
         case Flag():

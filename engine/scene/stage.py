@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import gc
-import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 from ..ecs.domains import TEXT
 from ..ecs.store import Store
 from ..ecs.transform import Transform
+from ..ecs.world import World
 from ..errors import InvalidValueError, UnknownNameError, suggest
 from .cast import Cast, Member
-from .document import Document
+from .document import Document, without_garbage_collection
 from .nodes import Faults, fault
 from .template import Part, Prefabs, Template
+
+Cue = Callable[[], None]
 
 
 class Director(Protocol):
     """An installer's part in scenes, beyond their components."""
 
-    def rehearse(self, document: Document | None, cast: Cast, faults: Faults) -> Callable[[], None]:
+    def rehearse(self, document: Document | None, cast: Cast, faults: Faults) -> Cue:
         """Note the faults of a scene or a spawn. What it returns is called if all goes well."""
         ...
 
@@ -34,7 +33,7 @@ class Director(Protocol):
 
 class Stage:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
         self._prefabs: dict[str, Template] = {}
         self.setters: dict[str, Callable[[Any], None]] = {}  # installers add one for a setting
         self.directors: list[Director] = []
@@ -47,43 +46,80 @@ class Stage:
             sections |= director.sections()
         return sections
 
-    def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
-        if not isinstance(path, str | os.PathLike):
-            raise InvalidValueError(f"load_scene takes a path, not {path!r}")
-        with _without_garbage_collection():
-            faults = Faults()
-            document = Document(Path(path), faults)
-            prefabs, cast = Prefabs(self._prefabs, document.prefabs), self._new_cast(faults)
-            for name, prefab in document.prefabs.items():
-                with faults.noting():
-                    prefabs.named(name, prefab.node)
-            for template in document.entities:
-                with faults.noting():
-                    cast.add(prefabs.apply(template))
-            names = self._bring_on(cast, faults, document)
-        self._prefabs = prefabs.complete
-        for name, value in document.settings.items():
+    def load(self, document: Document) -> Cast:
+        with without_garbage_collection():
+            cast, prefabs = self.cast_of(document)
+            cues = self._bring_on(cast, document.faults, document)
+        self.adopt(prefabs, document.settings, cues)
+        return cast
+
+    def try_out(self, documents: Iterable[Document], leaving: Collection[int]) -> None:
+        """Raise all that loading them would, once those entities have left. It changes nothing."""
+        store, world = self.store, self.store.world
+        before = world.next_id, dict(store.names), self._prefabs, store.mourners
+        store.mourners = []
+        try:
+            for document in documents:
+                with without_garbage_collection():
+                    cast, self._prefabs = self.cast_of(document, leaving)
+                    self._bring_on(cast, document.faults, document)
+        finally:
+            for entity in reversed(range(before[0], world.next_id)):
+                del world.entities[entity]
+            next_id, store.names, self._prefabs, store.mourners = before
+            world.set_next_id(next_id)
+
+    def cast_of(
+        self, document: Document, leaving: Collection[int] = ()
+    ) -> tuple[Cast, dict[str, Template]]:
+        """Its entities, which have no components yet, and all prefabs once it is loaded."""
+        faults, names = document.faults, _LivingNames(self.store, leaving)
+        prefabs, cast = self.prefabs_with(document), Cast(self.store.world.next_id, names, faults)
+        staying = outliving(self.store.world)
+        for template in document.entities:
+            with faults.noting():
+                template = prefabs.apply(template)
+                name = template.name and template.name.value + "[0]" * bool(template.grid)
+                if not (names.get(name or "") in staying and any(map(_outlives, template.parts))):
+                    cast.add(template)  # or else it is still there from an earlier scene
+        return cast, prefabs.complete
+
+    def prefabs_with(self, document: Document) -> Prefabs:
+        prefabs = Prefabs(self._prefabs, document.prefabs)
+        for name, prefab in document.prefabs.items():
+            with document.faults.noting():
+                prefabs.named(name, prefab.node)
+        return prefabs
+
+    def adopt(
+        self, prefabs: dict[str, Template], settings: Mapping[str, Any], cues: Iterable[Cue] = ()
+    ) -> None:
+        """The last part of loading, which cannot fail."""
+        self._prefabs = prefabs
+        for name, value in settings.items():
             if name in self.setters:
                 self.setters[name](value)
-        return names
+        for cue in cues:
+            cue()
 
     def spawn(self, prefab: str, pose: dict[str, Any], name: str | None) -> int:
         if TEXT.check(prefab, "prefab") not in self._prefabs:
             raise UnknownNameError(
                 f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}'
             )
-        if name is not None and TEXT.check(name, "name") in _LivingNames(self._store):
+        if name is not None and TEXT.check(name, "name") in _LivingNames(self.store):
             raise InvalidValueError(f'There is an entity named "{name}" already.')
         Transform(**pose)  # a bad value is the caller's fault, and not the scene file's
         template, faults = self._prefabs[prefab], Faults()
         posed = Template(template.node, parts={Transform: Part(template.node, pose)})
-        cast = self._new_cast(faults)
+        cast = Cast(self.store.world.next_id, _LivingNames(self.store), faults)
         cast.add(template.under(posed), name)
-        self._bring_on(cast, faults)
+        for cue in self._bring_on(cast, faults):
+            cue()
         return cast.members[0].entity
 
     def rename(self, entity: int, name: str) -> None:
-        store = self._store
+        store = self.store
         if entity not in store.world.entities:
             raise UnknownNameError(f"There is no entity {entity}.")
         if _LivingNames(store).get(name, entity) != entity:
@@ -92,17 +128,12 @@ class Stage:
             del store.names[old]
         store.set_name(entity, name)
 
-    def _new_cast(self, faults: Faults) -> Cast:
-        return Cast(self._store.world.next_id, _LivingNames(self._store), faults)
-
-    def _bring_on(
-        self, cast: Cast, faults: Faults, document: Document | None = None
-    ) -> dict[str, int]:
+    def _bring_on(self, cast: Cast, faults: Faults, document: Document | None = None) -> list[Cue]:
         cast.make_components()
         cues = [director.rehearse(document, cast, faults) for director in self.directors]
         faults.raise_if_any()
-        store, world, first_id = self._store, self._store.world, self._store.world.next_id
-        names = {name: member.entity for name, member in cast.named.items()}
+        store, world, first_id = self.store, self.store.world, self.store.world.next_id
+        names = cast.names
         shadowed = {name: store.names[name] for name in names if name in store.names}
         try:
             for member in cast.members:  # all of them first: a parent may come after its child
@@ -111,7 +142,7 @@ class Stage:
                 store.set_name(entity, name)
             for last in False, True:
                 for member in cast.members:
-                    self._attach(member, last, faults)
+                    self.attach(member, last, faults)
                 faults.raise_if_any()
         except BaseException:
             for member in reversed(cast.members):  # so rows come free in the order they were in
@@ -119,19 +150,27 @@ class Stage:
             store.names |= shadowed
             raise
         world.set_next_id(first_id + len(cast.members))
-        for cue in cues:
-            cue()
-        return names
+        return cues
 
-    def _attach(self, member: Member, last: bool, faults: Faults) -> None:
+    def attach(self, member: Member, last: bool, faults: Faults) -> None:
         items = member.components.items()
         if chosen := {c: each for c, each in items if getattr(c, "_joins_last", False) is last}:
             try:
-                self._store.world.entities[member.entity].add_all(chosen)
+                self.store.world.entities[member.entity].add_all(chosen)
             except (InvalidValueError, UnknownNameError) as error:
                 # An id means nothing in a file, and the place is given anyway.
                 message = re.sub(r'"[^"]*"|(\bentity \d+)', _unnamed, str(error))
                 faults.add(fault(member.template.node, message))
+
+
+def outliving(world: World) -> set[int]:
+    """The entities that stay when a scene goes: those that are marked, and their descendants."""
+    marked = [entity for cls in world.members if _outlives(cls) for entity in world.having(cls)]
+    return {each for entity in marked for each in (entity, *world.observer.descendants(entity))}
+
+
+def _outlives(cls: type) -> bool:
+    return getattr(cls, "_outlives_scenes", False)
 
 
 def _unnamed(found: re.Match[str]) -> str:
@@ -141,28 +180,16 @@ def _unnamed(found: re.Match[str]) -> str:
 class _LivingNames(Mapping[str, int]):
     """The name of an entity that has been deleted, but not yet cleared, is free again."""
 
-    def __init__(self, store: Store) -> None:
-        self._names, self._dead = store.names, store.world.dead
+    def __init__(self, store: Store, leaving: Collection[int] = ()) -> None:
+        self._names, self._dead, self._leaving = store.names, store.world.dead, leaving
 
     def __getitem__(self, name: str) -> int:
-        if self._names[name] in self._dead:
+        if (entity := self._names[name]) in self._dead or entity in self._leaving:
             raise KeyError(name)
-        return self._names[name]
+        return entity
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in self._names if name in self)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Loading makes many objects and no garbage, so collections would only double its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -18,6 +18,7 @@ from ..ecs.domains import (
     Choice,
     Colors,
     EntityId,
+    EntityOrPoint,
     Entries,
     FilePath,
     FrozenEntries,
@@ -30,7 +31,7 @@ from ..ecs.domains import (
 )
 from ..errors import InvalidValueError, SceneError, suggest
 from ..maths.built_shapes import Parts
-from ..maths.domains import Domain, Flag, Integer, Optional, Triples
+from ..maths.domains import VECTOR, Domain, Flag, Integer, Optional, Triples
 from .bulk import NumberList
 from .compound_part import CompoundPart
 from .nodes import (
@@ -170,6 +171,12 @@ def _read_entity(node: Node, domain: EntityId, label: str, depth: int) -> Recipe
     return Recipe(lambda resolve: resolve(node))
 
 
+def _read_entity_or_point(node: Node, domain: Any, label: str, depth: int) -> Any:
+    if isinstance(node, SequenceNode):
+        return read_value(node, VECTOR, label, depth)
+    return _read_entity(node, domain, label, depth)
+
+
 def _read_record(node: Node, cls: type, depth: int, extra: tuple[str, ...] = ()) -> Any:
     values = read_fields(node, cls, depth, extra)
     recipe = Recipe(lambda resolve: construct(node, cls, values, resolve))
@@ -250,6 +257,7 @@ def no_entities(node: Node) -> int:
 _READERS: dict[type, Callable[[Node, Any, str, int], Any]] = {
     Domain: _read_anything,
     EntityId: _read_entity,
+    EntityOrPoint: _read_entity_or_point,
     Record: lambda node, domain, label, depth: _read_record(node, domain.cls, depth),
     Variant: _read_variant,
     Items: _read_items,

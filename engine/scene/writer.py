@@ -17,6 +17,7 @@ from ..ecs.domains import (
     Choice,
     Colors,
     EntityId,
+    EntityOrPoint,
     Entries,
     FilePath,
     Items,
@@ -24,7 +25,6 @@ from ..ecs.domains import (
     Record,
     Variant,
 )
-from ..ecs.handle import Handle
 from ..ecs.store import Store
 from ..errors import InvalidValueError
 from ..files import write_atomically
@@ -84,8 +84,9 @@ class _Speller:
             try:
                 if component_class(cls.__name__) is not cls:
                     raise InvalidValueError("it is no @component")
+                getattr(component, "_check_written", lambda: None)()
                 # One that only brings others along has done its work.
-                if isinstance(component, Handle) or not hasattr(cls, "_gambol_companions"):
+                if not getattr(cls, "_acts_once", False):
                     spelled[cls.__name__] = self._fields(component)
             except InvalidValueError as error:
                 owner = self._store.describe(entity)
@@ -110,6 +111,8 @@ class _Speller:
             case Optional():
                 return self.value(value, domain.inner)
             case EntityId():
+                return self._name(value)
+            case EntityOrPoint() if isinstance(value, int):
                 return self._name(value)
             case FilePath():
                 return self._relative(value)

@@ -25,6 +25,13 @@ class Stateful(Protocol):
     def _observable(self) -> Any:
         """The part of the state that goes into the hash."""
 
+    def _to_save(self) -> dict[str, Any]:
+        """As plain values, which every later version has to read."""
+        ...
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        """Check them, and return what `_restore` takes. It changes nothing."""
+
 
 @dataclass(eq=False)
 class Saved:
@@ -72,7 +79,7 @@ def load(saved: Saved, target: Any, memo: dict[int, Any]) -> None:
     elif isinstance(target, dict | set):
         target.clear()
         target.update(content)
-    for name in _attributes_of(target).keys() - attributes.keys():
+    for name in attributes_of(target).keys() - attributes.keys():
         object.__delattr__(target, name)
     for name, value in attributes.items():
         object.__setattr__(target, name, value)
@@ -93,10 +100,10 @@ def _state_of(value: Any) -> tuple[Any, dict[str, Any]]:
         content = list(value)
     elif type(value).__reduce_ex__ is object.__reduce_ex__:
         value.__reduce_ex__(4)  # raises for a lock, a file or a socket, whose state is out of reach
-    return content, _attributes_of(value)
+    return content, attributes_of(value)
 
 
-def _attributes_of(value: Any) -> dict[str, Any]:
+def attributes_of(value: Any) -> dict[str, Any]:
     slots = copyreg._slotnames(type(value))  # pyright: ignore[reportAttributeAccessIssue]
     in_slots = {name: getattr(value, name) for name in slots if hasattr(value, name)}
     return getattr(value, "__dict__", {}) | in_slots

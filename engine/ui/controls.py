@@ -5,7 +5,7 @@ from math import log
 from typing import Any, Generic, TypeVar, Unpack
 
 from ..errors import InvalidValueError
-from ..input import known_key
+from ..keys import known_key
 from ..maths.color import Color
 from ..maths.domains import FINITE, POSITIVE, Optional
 from .painter import Area, Painter, mixed

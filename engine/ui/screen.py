@@ -41,6 +41,7 @@ class _Root:
     margin: Vec2
     follow: int | None
     offset: Vec3
+    persistent: bool
     scrolled: float = 0.0
     overflow: float = 0.0
     is_shown: bool = False
@@ -97,12 +98,14 @@ class UI:
         *,
         follow: int | str | None = None,
         offset: VectorLike = (0, 0, 0),
+        persistent: bool | None = None,
     ) -> W:
         """Show a widget over those before it, and return it.
 
         It goes to a corner or an edge of the screen, "top_left" unless another is given, and 16
         points in. To `follow` an entity, it stands on the point that is `offset` metres from that,
-        and is removed with it.
+        and is removed with it. One that is added while the game runs goes with the scene, unless
+        it is `persistent`.
         """
         require_widget(widget, "ui.add")
         if follow is not None:
@@ -121,6 +124,7 @@ class UI:
             Vector(2, POINTS, uniform=True).check(margin, "margin"),
             follow,
             POSITION.check(offset, "offset"),
+            self._store.world.outlives_scene(persistent),
         )
         self.remove(widget)
         self._roots.append(root)
@@ -149,8 +153,21 @@ class UI:
             self._viewport.size[1] - (area.y + y * area.height) * scale,
         )
 
+    def _end_scene(self) -> None:
+        self._roots, self._is_laid_out = [root for root in self._roots if root.persistent], False
+
     def _holds(self, widget: Widget) -> bool:
         return any(root.widget is widget for root in self._roots)
+
+    def _reveal(self, widget: Widget) -> None:
+        """Scroll as little as brings it onto the screen."""
+        height = self._viewport.size[1] / self._pixels_per_point
+        for root in self._roots if widget in self._showing() else ():
+            if root.is_shown and widget in root.widget._shown():
+                top, bottom = widget.area.y, widget.area.y + widget.area.height
+                root.scrolled += max(bottom + root.margin.y - height, 0)
+                root.scrolled -= max(root.margin.y - top, 0)
+        self._is_laid_out = False
 
     # The gate of `Input`
 
@@ -205,6 +222,7 @@ class UI:
 
     def _paint(self) -> Painter:
         self._is_laid_out, painter = False, self._painter()
+        self._showing()
         under = self._under_pointer()
         is_busy = self._input.held("mouse_left")  # with a drag in the world
         for root in (root for root in self._roots if root.is_shown):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ...components import Camera, OrbitCamera, Transform
 from ...engine import Quat, Vec3
 from ...engine.ecs.store import Store
+from ...engine.ecs.world import World
 from ...engine.maths.shapes import PLANE
 from ...engine.render.frame import View
 
@@ -24,12 +25,19 @@ def orbit_pose(orbit: OrbitCamera) -> tuple[Vec3, Quat]:
     return rotation * (0, 0, orbit.distance) + orbit.target, rotation
 
 
+def active_camera(world: World) -> dict[type, Any] | None:
+    """The components of its entity."""
+    cameras = [world.entities[entity] for entity in world.having(Camera)]
+    return next((each for each in reversed(cameras) if each[Camera].active), None)
+
+
 class Viewpoint:
     """The fallback camera is no entity, so drawing a game never changes its state."""
 
     def __init__(self, store: Store) -> None:
         self._world = store.world
         self._fallback = OrbitCamera(pitch_deg=_FALLBACK_PITCH_DEG)
+        self._is_pretending = False
         self._framed = 0  # how many meshes there were when the fallback was aimed
         self._side_view: tuple[Any, Any] | None = None  # the corners of a scene that is all 2D
 
@@ -43,7 +51,8 @@ class Viewpoint:
     ) -> None:
         """The fallback holds still while a game goes on, and looks again at what is a new scene."""
         count = len(instances) + len(quads)
-        if self._active() is None and not self._framed / 2 < count < self._framed * 2:
+        is_new = not self._framed / 2 < count < self._framed * 2
+        if is_new and not self._is_pretending and self._active() is None:
             self._framed, self._side_view = count, None
             if len(quads) and (instances["kind"] == PLANE).all():
                 centres = quads["position"][:, :2]
@@ -67,9 +76,19 @@ class Viewpoint:
             pose = transform.drawn_position, transform.drawn_rotation
         return View(*pose, size, camera.fov_deg, camera.ortho_height)
 
+    def aim(self) -> list[float]:
+        """Of the fallback. It depends on what has been drawn, so a recording has to hold it."""
+        orbit, corners = self._fallback, np.ravel(self._side_view or ()).tolist()
+        return [*orbit.target, orbit.distance, orbit.yaw_deg, orbit.pitch_deg, *corners]
+
+    def pretend(self, aim: list[float] | None) -> None:
+        self._is_pretending = aim is not None
+        if aim is not None and len(aim) in (6, 10):
+            self._fallback = OrbitCamera(aim[:3], *aim[3:6])
+            self._side_view = (np.array(aim[6:8]), np.array(aim[8:])) if aim[6:] else None
+
     def _active(self) -> dict[type, Any] | None:
-        cameras = [self._world.entities[entity] for entity in self._world.having(Camera)]
-        return next((each for each in reversed(cameras) if each[Camera].active), None)
+        return active_camera(self._world)
 
     def _frame(self, size: tuple[int, int], instances: NDArray[Any]) -> None:
         solids = instances[instances["kind"] != PLANE]

@@ -10,7 +10,8 @@ from ...engine.dialogue.markup import DialogLine
 from ...engine.dialogue.program import Program
 from ...engine.dialogue.syntax import Speech
 from ...engine.ui import Area, Column, Label, Painter, Touch, Widget
-from .session import DialogSession, Talk
+from .session import DialogSession
+from .talk import Talk
 
 _WIDEST, _PADDING = 720.0, 20.0  # points
 _TEXT, _SMALL = 1.4, 1.2  # of the theme's font size
@@ -37,6 +38,12 @@ class DialogBox(Column):
         if not self._shows or not all(map(is_, shows, self._shows)):
             self._shows, self.children = shows, self._widgets(talk, painter)
         return width, super().measure(painter, width)[1]
+
+    def reveal(self, place: int) -> None:
+        """There may be more options than the screen has room for."""
+        options = [each for each in self._app.ui._showing() if isinstance(each, _Option)]
+        if place < len(options):
+            self._app.ui._reveal(options[place])
 
     def on_release(self, touch: Touch) -> None:
         if self.area.holds(touch.x, touch.y):

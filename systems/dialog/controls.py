@@ -3,7 +3,8 @@
 from ...engine import App, Input
 from ...engine.ui import UI
 from .box import DialogBox
-from .session import DialogSession, Talk
+from .session import DialogSession
+from .talk import Talk
 
 INTERACT = "interact"
 _MARGIN = 22  # points
@@ -42,19 +43,27 @@ class DialogControls:
         if (ui := app._resources.find(UI)) and self._session.shows_box:
             self._box = self._box or DialogBox(app, self._session, lambda: key_caption(app.input))
             if not ui._holds(self._box):
-                ui.add(self._box, "bottom", _MARGIN)
+                ui.add(self._box, "bottom", _MARGIN, persistent=True)
 
     def _read_keys(self, talk: Talk) -> None:
         session, input = self._session, self._app.input
         pressed, is_captured = input.pressed, input.mouse_captured
-        confirms = any(map(pressed, (INTERACT, "space", "enter", *["mouse_left"] * is_captured)))
+        confirms = any(
+            map(pressed, (INTERACT, "space", "enter", "pad_a", *["mouse_left"] * is_captured))
+        )
         if not (offered := [n for n, option in enumerate(talk.options) if option.available]):
             if confirms:
                 session.advance()
             return
-        down = any(map(pressed, ("down", "s"))) or (is_captured and input.wheel < 0)
-        up = any(map(pressed, ("up", "w"))) or (is_captured and input.wheel > 0)
+        down = any(map(pressed, ("down", "s", "pad_down", "left_stick_down"))) or (
+            is_captured and input.wheel < 0
+        )
+        up = any(map(pressed, ("up", "w", "pad_up", "left_stick_up"))) or (
+            is_captured and input.wheel > 0
+        )
         talk.selected = (talk.selected + down - up) % len(offered)
+        if self._box and down != up:
+            self._box.reveal(talk.selected)
         for number, index in enumerate(offered[:9], 1):
             if pressed(str(number)) or pressed(f"numpad_{number}"):
                 session.choose(index)

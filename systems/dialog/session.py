@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, MutableMapping
 from copy import deepcopy
-from dataclasses import dataclass
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -30,6 +29,7 @@ from ...engine.ecs.store import Store
 from ...engine.errors import suggest
 from ...engine.events import Events
 from ...engine.maths.domains import Integer
+from .talk import Talk, from_save, to_save
 from .variables import Variables
 
 STARTED, LINE, OPTIONS, COMMAND, ENDED = EVENTS = tuple(
@@ -39,17 +39,6 @@ STARTED, LINE, OPTIONS, COMMAND, ENDED = EVENTS = tuple(
 _SALIENCY = Choice(
     {key: name for name in STRATEGIES for key in (name, name.removesuffix("ly_seen"))}
 )
-
-
-@dataclass
-class Talk:
-    entity: int | None
-    script: str
-    line: DialogLine | None = None
-    options: tuple[DialogLine, ...] = ()
-    wait: float = 0.0  # s
-    prompt: DialogLine | None = None  # the line before the options
-    selected: int = 0  # among the available ones
 
 
 class DialogSession:
@@ -167,6 +156,11 @@ class DialogSession:
             self._talk, self._machine.memory.stack = None, []
             self._events.emit(ENDED, entity=talk.entity)
 
+    def _end_with(self, leaving: set[int]) -> None:
+        """A scene is going."""
+        if self.entity is None or self.entity in leaving:
+            self.stop()
+
     def _living_talk(self) -> Talk | None:
         """It ends if its speaker has been deleted."""
         if self._talk and self._talk.entity and not self._store.is_alive(self._talk.entity):
@@ -249,6 +243,12 @@ class DialogSession:
 
     def _observable(self) -> Any:
         return self._machine.memory, self._talk
+
+    def _to_save(self) -> dict[str, Any]:
+        return to_save(self._machine, self._talk)
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        return from_save(self._machine, saved)
 
 
 _WARNED: dict[Any, Any] = {}  # so that each place warns once

@@ -2,16 +2,17 @@
 
 import esper
 
+from ...engine import Input
 from ...engine.render.screen import Screen
 from ...engine.ui import Sketchpad
 
 
 class InputSystem(esper.Processor):
-    """Passes keys and the mouse from the window, if there is one, to `Input`."""
+    """Passes keys, mouse and gamepads from the window, if there is one, to `Input`."""
 
-    def __init__(self, screen: Screen, sketchpad: Sketchpad) -> None:
-        self._screen, self._sketchpad = screen, sketchpad
+    def __init__(self, screen: Screen, sketchpad: Sketchpad, input: Input) -> None:
+        self._screen, self._sketchpad, self._input = screen, sketchpad, input
 
     def process(self, dt: float) -> None:
         self._sketchpad._begin_frame()
-        self._screen.poll()
+        self._input._poll(self._screen.poll)

@@ -1,8 +1,11 @@
 """What the player would use."""
 
+from typing import Any
+
 from ...engine import UnknownNameError
 from ...engine.ecs.domains import ENTITY
 from ...engine.ecs.store import Store
+from ...engine.maths.domains import Optional
 
 
 class ActiveEntityReference:
@@ -22,3 +25,18 @@ class ActiveEntityReference:
         ):
             raise UnknownNameError(f"There is no entity {entity}.")
         self._focused = entity
+
+    def _capture(self) -> int | None:
+        return self._focused
+
+    def _restore(self, state: int | None) -> None:
+        self._focused = state
+
+    def _observable(self) -> int | None:
+        return self._focused
+
+    def _to_save(self) -> dict[str, Any]:
+        return {"focused": self._focused}
+
+    def _from_save(self, saved: dict[str, Any]) -> int | None:
+        return Optional(ENTITY).check(saved["focused"], "focused")

@@ -37,8 +37,9 @@ def add_interaction(app: App) -> None:
         app.add_resource(resource, snapshot=False)
     app.events._built_in += [*focus.EVENTS, *dialog.EVENTS, *quests.EVENTS]
     app.events.on(TRIGGER_ENTER, objectives.note_visit, having=QuestObjective)
-    app.events.on(quests.STARTED, objectives.catch_up)
+    log._after_start = objectives.catch_up
     app.events.on(dialog.STARTED, controls.show_box)
-    app.input.bind(INTERACT, "e")
+    app.input.bind(INTERACT, "e", "pad_x")
     app.resource(Stage).directors.append(StoryDirector(log, session))
+    store.farewells.append(session._end_with)
     app.resource(KernelList).append(locate)

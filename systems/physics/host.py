@@ -1,8 +1,10 @@
 """Shows physics the component columns, and takes its events."""
 
+from collections.abc import Collection
 from typing import Any
 
 from ...components import CharacterController, Collider, Joint, RigidBody
+from ...engine.ecs.component import component_class
 from ...engine.ecs.store import Store
 from ...engine.events import Events
 from ...engine.kernel.block import Block
@@ -69,6 +71,9 @@ class ColumnHost:
         if row := self._store.row_of.get(entity):
             for member in (row, *self._store.hierarchy.descendants(row)):
                 self._colliders.mark(member, DISTURBED)
+
+    def classes_named(self, names: Collection[str]) -> tuple[type, ...]:
+        return tuple(filter(None, map(component_class, names)))
 
     def listens(self, name: str) -> bool:
         return self._events._listens(name)

@@ -23,6 +23,7 @@ def add_physics_world(app: App, settings: PhysicsSettings) -> None:
     store.refreshers.append(refresh)
     app.events._built_in += EVENTS
     store.mourners.append(simulation.forget)
+    store.farewells.append(simulation.news.part_with)
     app.resource(Stage).setters["gravity"] = lambda value: setattr(physics, "gravity", value)
     app.resource(Stage).getters["gravity"] = lambda: physics.gravity
     app.resource(KernelList).extend(KERNELS)

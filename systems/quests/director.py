@@ -64,6 +64,22 @@ class StoryDirector:
 
         return cue
 
+    def refresh(self, paths: Collection[Path]) -> None:
+        """Read scripts again, unless that would leave the world without a node that it needs."""
+        session, faults = self._session, Faults()
+        program = self._check_scripts(paths, [], self._log._quests or None, faults)
+        faults.raise_if_any()
+        assert program is not None
+        store, quests = session._store, self._log._quests.values()
+        for entity in store.world.having(Dialog):
+            dialog, name = store.world.entities[entity][Dialog], store.name_of.get(entity)
+            titles = [
+                t for q in quests for s, t in dict(q.nodes).items() if speaker_in(q, s) == name
+            ]
+            for title in (dialog.node, *titles) if dialog.script in paths else ():
+                program.entry(name_in(program, dialog.script) or "", title)
+        session._adopt(program)
+
     def _check_scripts(
         self,
         paths: Collection[Path],

@@ -1,7 +1,9 @@
 """The state of every quest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from ...components import Quest
 from ...components.quest import ACTIVE, AVAILABLE, COUNT, DONE, LOCKED, READY, STATES
@@ -28,6 +30,7 @@ class QuestLog:
         self._quests: dict[str, Quest] = {}
         self._states: dict[str, str] = {}
         self._counts: dict[str, dict[str, int]] = {}
+        self._after_start: Callable[[str], None] = lambda id: None  # once the game has heard of it
 
     def add(self, id: str, quest: Quest) -> None:
         """Declare a quest after those that it requires. Declared again, it keeps its progress."""
@@ -58,6 +61,7 @@ class QuestLog:
             return False
         self._states[id] = ACTIVE
         self._events.emit(STARTED, quest=id)
+        self._after_start(id)
         self._settle()
         return True
 
@@ -78,6 +82,34 @@ class QuestLog:
         self._states[id] = DONE
         self._announce([(COMPLETED, id), *self._catch_up()])
         return True
+
+    def _capture(self) -> Any:
+        return dict(self._quests), dict(self._states), deepcopy(self._counts)
+
+    def _restore(self, state: Any) -> None:
+        self._quests, self._states, self._counts = dict(state[0]), *deepcopy(state[1:])
+
+    def _observable(self) -> Any:
+        return self._quests, self._states, self._counts
+
+    def _to_save(self) -> dict[str, Any]:
+        quests = {id: dict(vars(quest)) for id, quest in self._quests.items()}
+        return {"quests": quests, "states": self._states, "counts": self._counts}
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        """A quest that the game has declared itself stays as it has it, which may be newer."""
+        quests = {id: Quest(**fields) for id, fields in saved["quests"].items()} | self._quests
+        for _, message in faults_of(quests):
+            raise InvalidValueError(message)
+        states = {id: _STATE.inner.check(saved["states"].get(id, LOCKED), id) for id in quests}
+        for id, quest in quests.items():
+            if states[id] == LOCKED and all(states[other] == DONE for other in quest.requires):
+                states[id] = AVAILABLE
+        counts = {
+            id: {name: COUNT.check(count, name) for name, count in each.items()}
+            for id, each in saved["counts"].items()
+        }
+        return quests, states, counts
 
     def _declare(self, quests: Mapping[str, Quest]) -> None:
         self._quests |= quests

@@ -29,13 +29,13 @@ class Objectives:
         if self._is_player(event.b):
             self.count(event.a)
 
-    def catch_up(self, event: Any) -> None:
+    def catch_up(self, quest: str) -> None:
         """When a quest starts: chests that are open already, and triggers that hold the player."""
         entities = self._store.world.entities
         for entity in [*self._store.world.having(QuestObjective)]:
             components = entities.get(entity, {})
             goal, chest, collider = map(components.get, (QuestObjective, Chest, Collider))
-            if not (goal and goal.quest == event.quest and self._store.is_alive(entity)):
+            if not (goal and goal.quest == quest and self._store.is_alive(entity)):
                 continue
             is_trigger = (
                 collider and collider.is_trigger and self._app._resources.find(PhysicsWorld)

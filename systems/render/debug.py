@@ -18,7 +18,7 @@ _HIDDEN_OPACITY = 0.22  # of a collider's outline where a mesh covers it; marks 
 
 @dataclass
 class DebugView(Guarded):
-    """A resource. F3 switches it, unless `DebugKeySystem` is removed."""
+    """A resource. F3 switches it."""
 
     visible: Switch = False
     bounds: Switch = False
@@ -30,14 +30,16 @@ class DebugView(Guarded):
 
 
 class DebugKeySystem(esper.Processor):
-    """Shows and hides the debug view when F3 is pressed."""
+    """Switches the debug view and full screen, by the actions "debug_view" and "fullscreen"."""
 
-    def __init__(self, input: Input, view: DebugView) -> None:
-        self._input, self._view = input, view
+    def __init__(self, input: Input, view: DebugView, screen: Screen) -> None:
+        self._input, self._view, self._screen = input, view, screen
 
     def process(self, dt: float) -> None:
-        if self._input.pressed("f3"):
+        if self._input.pressed("debug_view"):
             self._view.visible = not self._view.visible
+        if self._input.pressed("fullscreen"):
+            self._screen.fullscreen = not self._screen.fullscreen
 
 
 class DebugRenderSystem(esper.Processor):

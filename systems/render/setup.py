@@ -1,15 +1,21 @@
-"""Gives an app its screen."""
+"""Gives an app its screen, its sound and its tools."""
 
-from ...engine import App, RenderSettings, Viewport
+from ...engine import App, Audio, Quat, RenderSettings, Vec3, Viewport
 from ...engine.display import WindowRequest
 from ...engine.ecs.store import Store
 from ...engine.kernel.jit import KernelList
 from ...engine.render.debug_lines import sketch_world
 from ...engine.render.draw_list import KERNELS
 from ...engine.render.screen import Screen
+from ...engine.replay import Circumstance, Circumstances
+from ...engine.scene.flow import Flow
+from ...engine.scene.stage import Stage
 from ...engine.ui import UI, Sketchpad
 from ..animation.troupe import Troupe
 from ..camera.viewpoint import Viewpoint
+from ..effects.sounds import FINISHED
+from ..tools.inspector import Inspector
+from ..tools.watcher import RELOADED, Watcher
 from .debug import DebugView
 
 
@@ -24,3 +30,30 @@ def add_screen(app: App, settings: RenderSettings) -> None:
     Troupe.of(app)
     app.add_resource(DebugView(), snapshot=False)
     app.resource(KernelList).extend((*KERNELS, sketch_world))
+    app.resource(Flow).sweepers.append(app.ui._end_scene)
+    app.resource(Circumstances).update(
+        screen=Circumstance(screen.measures, screen.pretend),
+        camera=Circumstance(viewpoint.aim, viewpoint.pretend),
+    )
+    app.input.bind("debug_view", "f3")
+    app.input.bind("fullscreen", "f11")
+
+
+def add_audio(app: App) -> None:
+    screen, viewpoint = app.resource(Screen), app.resource(Viewpoint)
+
+    def ears() -> tuple[Vec3, Quat]:
+        """A side view listens from the XY plane, however far back its camera is."""
+        view = viewpoint.view(screen.size)
+        return view.eye * (1, 1, not view.is_side_view), view.rotation
+
+    app.add_resource(Audio(lambda: screen.is_open, ears))
+    app.events._built_in.append(FINISHED)
+
+
+def add_tools(app: App) -> None:
+    watcher = Watcher(app, app.resource(Store), app.resource(Stage), app.resource(Flow))
+    for resource in watcher, Inspector():
+        app.add_resource(resource, snapshot=False)
+    app.events._built_in.append(RELOADED)
+    app.input.bind("inspector", "f2")

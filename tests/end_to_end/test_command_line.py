@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from gambol.engine import App
+from gambol.game import default_installers
 from PIL import Image
 from pytest import approx
 
@@ -60,22 +62,10 @@ def test_screenshot(opengl, tmp_path):
 
 def test_pipeline_schema_and_check_know_the_game(project, write):
     lines = output(*GAMBOL, "pipeline", "--game", "game", cwd=project).splitlines()
-    assert [line.split() for line in lines[1:]] == [
-        ["INPUT", "InputSystem"],
-        ["INPUT", "UISystem"],
-        ["FIXED", "CharacterControllerSystem"],
-        ["FIXED", "fly"],
-        ["FIXED", "PhysicsStepSystem"],
-        ["LATE", "AnimationSystem"],
-        ["LATE", "IKPrepareSystem"],
-        ["LATE", "IKProcessSystem"],
-        ["VISUAL", "OrbitCameraSystem"],
-        ["VISUAL", "DebugKeySystem"],
-        ["VISUAL", "SpriteAnimationSystem"],
-        ["RENDER", "WorldRenderSystem"],
-        ["RENDER", "DebugRenderSystem"],
-        ["RENDER", "UIRenderSystem"],
-    ]
+    with App(*default_installers(), headless=True) as app:
+        frame = [[phase.name, name] for phase, name in app.pipeline()]
+    frame.insert(frame.index(["FIXED", "PhysicsStepSystem"]), ["FIXED", "fly"])
+    assert [line.split() for line in lines[1:]] == frame
     schema = json.loads(output(*GAMBOL, "schema", "--game", "game", cwd=project))
     assert "Rocket" in schema["$defs"]["entity"]["properties"]
     assert "no faults" in output(*GAMBOL, "check", "scene.yaml", "--game", "game", cwd=project)

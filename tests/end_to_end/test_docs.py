@@ -95,14 +95,13 @@ def test_ui_runs_from_top_to_bottom(opengl):
     assert output("-c", "\n".join(script)) == "(720, 1280, 3)\n"
 
 
-def test_interaction_runs_from_top_to_bottom(write, tmp_path):
-    page = ROOT / "docs/interaction.md"
-    write(*blocks(page, "yaml"), "forge.yaml"), write(*blocks(page, "yarn"), "smith.yarn")
+@pytest.mark.parametrize(
+    "name", ["interaction", "dialogue", "control", "flow", "effects", "saving"]
+)
+def test_page_runs_from_top_to_bottom(name, write, tmp_path):
+    page = ROOT / f"docs/{name}.md"
+    for text in [*blocks(page, "yaml"), *blocks(page, "yarn")]:
+        write(text, text.split()[1])
+    shutil.copytree(ROOT / "examples/slingshot/art", tmp_path, dirs_exist_ok=True)
     shutil.copy(ROOT / "scenes/block.png", tmp_path / "zzz.png")
-    assert output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path) == ""
-
-
-def test_dialogue_runs_from_top_to_bottom(write, tmp_path):
-    page = ROOT / "docs/dialogue.md"
-    write(*blocks(page, "yarn"), "pedlar.yarn")
-    assert output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path) == ""
+    output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path)

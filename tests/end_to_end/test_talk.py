@@ -44,3 +44,13 @@ def test_check_notes_what_the_game_lacks_and_lets_scripts_lean_on_each_other(wri
     assert run("check", one, two).count("no faults") == 2
     with pytest.raises(GambolError, match=r"a\.yarn:3:2: Nothing tells the type"):
         run("check", one)
+
+
+def test_check_notes_likely_slips_that_yarn_allows(write):
+    test = '$glod > 0 or visited("Strat") or quest_state("apples") == "complete"'
+    notes = run("check", write(node(f"<<declare $gold = 1>>\n<<if {test}>>\n<<endif>>"), "a.yarn"))
+    assert 'no script declares or sets $glod. Did you mean "$gold"?' in notes
+    assert 'there is no node "Strat". Did you mean "Start"?' in notes
+    assert 'no quest is ever "complete"' in notes
+    with pytest.raises(GambolError, match='spelled "elseif"'):
+        run("check", write(node("<<if true>>\n<<elif true>>\n<<endif>>"), "b.yarn"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import esper
 import pytest
 from gambol import scenes
-from gambol.components import CharacterController, Quest, Transform
+from gambol.components import CharacterController, Chest, Quest, QuestObjective, Transform
 from gambol.engine import InvalidValueError, SceneError, UnknownNameError
 from gambol.systems import DialogSession, QuestLog, QuestYarnRegistry
 
@@ -183,3 +183,13 @@ def test_progress_is_in_snapshots_and_outlasts_loading_again(app, log, errand):
     assert log.state("letter") == "active"
     app.restore(before)
     assert log.state("letter") == "available"
+
+
+def test_a_quest_is_heard_to_start_before_what_it_finds_done(app):
+    log, heard = app.resource(QuestLog), []
+    log.add("loot", Quest(objectives={"box": 1}))
+    esper.create_entity(Transform(), Chest(opened=True), QuestObjective("loot", "box"))
+    for name in "started", "advanced", "ready":
+        app.events.on(f"quest:{name}", lambda _, name=name: heard.append(name))
+    log.start("loot")
+    assert heard == ["started", "advanced", "ready"]

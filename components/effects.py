@@ -1,0 +1,90 @@
+"""Sounds and particles."""
+
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
+from typing import Annotated, Any
+
+from ..engine.audio.audio import PITCH, USUAL_RANGE, VOLUME
+from ..engine.audio.clips import SOUND
+from ..engine.ecs.component import Guarded, built_in
+from ..engine.ecs.domains import COLOR, FrozenItems, ImagePath
+from ..engine.maths import VectorLike
+from ..engine.maths.color import ColorLike
+from ..engine.maths.domains import (
+    DIRECTION,
+    FINITE,
+    FRACTION,
+    Integer,
+    NotNegative,
+    Number,
+    Optional,
+    Positive,
+    Switch,
+    Vector,
+)
+from ..engine.render.particles import BATCH
+from .readings import kept
+
+MOST_PARTICLES = 20_000  # of one emitter at a time
+_COUNT, _AMOUNT = Integer(0, MOST_PARTICLES), Number(0, 1e4)
+
+
+@built_in
+@dataclass
+class Sound(Guarded):
+    """Plays a WAV or Ogg Vorbis file, from where its entity is. It pauses with the game."""
+
+    path: Annotated[str | PathLike[str], SOUND]
+    volume: Annotated[float, VOLUME] = 1.0
+    loop: Switch = False
+    _: KW_ONLY
+    pitch: Annotated[float, PITCH] = 1.0
+    positional: Switch = True
+    range: Positive = USUAL_RANGE
+    """Metres from the camera at which it has faded out."""
+    playing: Switch = True
+    """At its end this becomes false, and `sound:finished` is raised."""
+    time: NotNegative = 0.0
+    """Seconds into the file."""
+
+    def play(self) -> None:
+        """From the start."""
+        self.playing, self.time = True, 0.0
+
+
+@built_in
+@dataclass
+class ParticleEmitter(Guarded):
+    """Throws out small, unlit discs or images. They collide with nothing."""
+
+    rate: Annotated[float, _AMOUNT] = 0.0
+    """A second."""
+    burst: Annotated[int, _COUNT] = 0
+    """So many are thrown out in the next frame, and it is then 0 again."""
+    _: KW_ONLY
+    lifetime: Annotated[float, Number(0, 600, above_low=True)] = 1.0
+    speed: Annotated[float, _AMOUNT] = 2.0
+    direction: Annotated[VectorLike, DIRECTION] = (0, 1, 0)
+    """In its entity's axes."""
+    spread_deg: Annotated[float, Number(0, 180)] = 30.0
+    """From that direction; 180 is every way."""
+    radius: Annotated[float, _AMOUNT] = 0.0
+    """Of the ball in which they start."""
+    variation: Annotated[float, FRACTION] = 0.4
+    """The part by which one may be slower, smaller and shorter-lived."""
+    gravity: Annotated[VectorLike, Vector(3, Number(-1e4, 1e4), z=0.0)] = (0, 0, 0)
+    drag: Annotated[float, _AMOUNT] = 0.0
+    """1/s, as a body's damping."""
+    size: Annotated[float, _AMOUNT] = 0.1
+    end_size: Annotated[float | None, Optional(_AMOUNT)] = None
+    color: Annotated[ColorLike, COLOR] = "white"
+    end_color: Annotated[ColorLike | None, Optional(COLOR)] = None
+    """`None` fades out."""
+    image: Annotated[str | PathLike[str] | None, Optional(ImagePath())] = None
+    delete: Switch = False
+    """Whether its entity is deleted once it has no rate, and the last one has gone."""
+
+    _clock: Annotated[float, FINITE] = kept(0.0)  # s
+    _due: Annotated[float, FRACTION] = kept(0.0)  # of the next one
+    _born: Annotated[int, Integer(0)] = kept(0)
+    _batches: Annotated[Any, FrozenItems(tuple, (BATCH,))] = kept(())

@@ -1,0 +1,112 @@
+"""What happens over time, and what lasts beyond a scene."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any, ClassVar
+
+from ..engine.ecs.component import (
+    Guarded,
+    built_in,
+    component_class,
+    component_names,
+    parameters_of,
+)
+from ..engine.ecs.domains import ANYTHING, ENTITY, TEXT, Choice, Colors, Record
+from ..engine.errors import InvalidValueError, suggest
+from ..engine.maths.domains import (
+    FINITE,
+    Domain,
+    Integer,
+    NotNegative,
+    Number,
+    Optional,
+    Rotation,
+    Switch,
+    Vector,
+)
+from ..engine.maths.easing import EASINGS
+from ..engine.scheduling import Call
+from .readings import kept
+
+TIMER_FINISHED, TWEEN_FINISHED = "timer:finished", "tween:finished"
+_REPEAT = Choice({name: name for name in ("once", "loop", "yoyo")})
+
+
+@built_in
+@dataclass
+class Persistent:
+    """Its entity, with its children, stays when the scene is switched or reloaded."""
+
+    _outlives_scenes: ClassVar = True
+
+
+@built_in
+@dataclass
+class Timer(Guarded):
+    """Raises `event` after so many game seconds. Unless it repeats, it then removes itself."""
+
+    seconds: NotNegative
+    event: Annotated[str, TEXT] = TIMER_FINISHED
+    repeat: Switch = False
+    _: KW_ONLY
+    delete: Switch = False
+    """Whether its entity is deleted at the end."""
+    elapsed: Annotated[float, FINITE] = 0.0
+
+    _call: Annotated[Call | None, Optional(Record(Call))] = kept(None)
+
+    def _check_written(self) -> None:
+        if self._call:
+            raise InvalidValueError("it calls a function, which a scene file cannot hold")
+
+
+@built_in
+@dataclass
+class Tween(Guarded):
+    """Takes a field to a value. At the end it raises `event`, and removes itself."""
+
+    field: Annotated[str, TEXT]
+    """Such as "Mesh.color". Without a class, it is of the `Transform`."""
+    to: Annotated[Any, ANYTHING]
+    seconds: NotNegative = 1.0
+    easing: Annotated[str, Choice({name: name for name in EASINGS})] = "ease_in_out"
+    _: KW_ONLY
+    entity: Annotated[int | None, Optional(ENTITY)] = None
+    """Whose field it is, if not its own entity's."""
+    delay: NotNegative = 0.0
+    repeat: Annotated[str, _REPEAT] = "once"
+    """"loop" jumps back to the start, and "yoyo" glides back."""
+    event: Annotated[str, TEXT] = TWEEN_FINISHED
+    delete: Switch = False
+    """Whether its own entity is deleted at the end."""
+    start: Annotated[Any, ANYTHING] = None
+    """`None` is the value that the field has when the delay is over."""
+    elapsed: NotNegative = 0.0
+
+    def __post_init__(self) -> None:
+        domain = self._target()[2]
+        self.to = domain.check(self.to, f"Tween.to, for {self.field},")
+        self.start = Optional(domain).check(self.start, f"Tween.start, for {self.field},")
+
+    def _target(self) -> tuple[type, str, Domain]:
+        """The component's class, and its field's name and domain."""
+        owner, _, name = self.field.rpartition(".")
+        if (cls := component_class(owner or "Transform")) is None:
+            hint = suggest(owner, component_names())
+            raise InvalidValueError(f'Tween.field: there is no component "{owner}".{hint}')
+        domains = _gliding_fields(cls)
+        if name not in domains:
+            raise InvalidValueError(
+                f'Tween.field: {cls.__name__} has no number, vector or colour "{name}".'
+                f"{suggest(name, domains)}"
+            )
+        return cls, name, domains[name]
+
+
+def _gliding_fields(cls: type) -> Mapping[str, Domain]:
+    domains = {name: each.domain for name, each in parameters_of(cls).items()}
+    inner = {n: each.inner if isinstance(each, Optional) else each for n, each in domains.items()}
+    glides = Number | Vector | Rotation | Colors
+    return {
+        n: each for n, each in inner.items() if isinstance(each, glides) or type(each) is Integer
+    }

@@ -1,0 +1,119 @@
+"""`app.audio`: sounds that are played and forgotten, and the music."""
+
+from collections.abc import Callable
+from math import sqrt
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..ecs.transform import POSITION
+from ..errors import InvalidValueError
+from ..maths import Quat, Vec3, VectorLike
+from ..maths.domains import NOT_NEGATIVE, POSITIVE, Number, Optional
+from .clips import SOUND, clip_of
+from .mixer import Mixer, Voice
+
+VOLUME, PITCH = Number(0, 10), Number(0.05, 20)
+USUAL_RANGE = 30.0  # m
+_WIDEST_PAN = 0.85  # a sound in one ear alone seems to come from inside the head
+_HEAD = 1.0  # m; what is nearer than about this is in both ears
+
+
+class Audio:
+    """Without a window, or without a sound card, all of it works and nothing is heard."""
+
+    def __init__(self, is_shown: Callable[[], bool], ears: Callable[[], tuple[Vec3, Quat]]) -> None:
+        self._is_shown, self._ears, self._mixer = is_shown, ears, Mixer()
+        self._has_device: bool | None = None
+        self._music: tuple[Path, float] | None = None  # with its volume
+        self._fade = 0.0
+        self._playing: tuple[Path, Voice] | None = None
+
+    @property
+    def volume(self) -> float:
+        """Of all sound. It is the player's choice, so it is no part of a save."""
+        return self._mixer.volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._mixer.volume = VOLUME.check(volume, "volume")
+
+    @property
+    def music(self) -> Path | None:
+        return self._music and self._music[0]
+
+    def play(
+        self,
+        path: str | PathLike[str],
+        volume: float = 1.0,
+        pitch: float = 1.0,
+        position: VectorLike | None = None,
+        range: float = USUAL_RANGE,
+    ) -> None:
+        """Play it once. With a `position` it comes from there, and is heard up to `range`."""
+        clip, volume = clip_of(SOUND.check(path, "path")), VOLUME.check(volume, "volume")
+        place, pitch = Optional(POSITION).check(position, "position"), PITCH.check(pitch, "pitch")
+        range = POSITIVE.check(range, "range")
+        if self._is_audible():
+            gains = self._gains(volume, place, range)
+            self._mixer.add(Voice(clip, gains, pitch, is_mono=place is not None))
+
+    def play_music(
+        self, path: str | PathLike[str] | None, volume: float = 1.0, fade: float = 1.0
+    ) -> None:
+        """Loop it in place of the last, through pauses and scenes. `None` fades to silence."""
+        file, volume = Optional(SOUND).check(path, "path"), VOLUME.check(volume, "volume")
+        self._fade, self._music = NOT_NEGATIVE.check(fade, "fade"), file and (file, volume)
+
+    def _is_audible(self) -> bool:
+        if self._has_device is None and self._is_shown():
+            self._has_device = self._mixer.open()
+        return bool(self._has_device)
+
+    def _gains(self, volume: float, place: Vec3 | None, range: float) -> tuple[float, float]:
+        """It fades with the square of the way to its range, and is panned at even power."""
+        if place is None:
+            return volume, volume
+        position, rotation = self._ears()
+        way = rotation.inverse() * (place - position)
+        volume *= max(1 - way.length / range, 0.0) ** 2
+        pan = _WIDEST_PAN * way.x / sqrt(way.dot(way) + _HEAD**2)
+        return volume * sqrt(1 - pan), volume * sqrt(1 + pan)
+
+    def _follow_music(self) -> None:
+        if self._playing and self._playing[0] != self.music:
+            self._playing[1].fade, self._playing[1].is_ending = self._fade, True
+            self._playing = None
+        if self._music and self._is_audible():
+            path, volume = self._music
+            try:
+                voice = self._playing or (path, self._mixer.add(self._silent_loop(path)))
+            except InvalidValueError:  # its file has gone since
+                return
+            self._playing, voice[1].gains = voice, (volume, volume)
+            voice[1].fade = self._fade / max(volume, 1e-3)
+
+    def _silent_loop(self, path: Path) -> Voice:
+        return Voice(clip_of(path), (0.0, 0.0), loops=True, heard=np.zeros(2))
+
+    def _close(self) -> None:
+        self._mixer.close()
+
+    def _capture(self) -> Any:
+        return self._music
+
+    def _restore(self, state: Any) -> None:
+        self._music = state
+
+    def _observable(self) -> Any:
+        return self._music
+
+    def _to_save(self) -> dict[str, Any]:
+        return {"music": self._music}
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        if (music := saved["music"]) is None:
+            return None
+        return SOUND.check(music[0], "music"), VOLUME.check(music[1], "volume")

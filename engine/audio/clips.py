@@ -1,0 +1,53 @@
+"""Sound files, decoded."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..ecs.domains import FilePath
+from ..errors import InvalidValueError, suggest
+from ..files import Stamp, stamp_of
+
+RATE = 44_100  # frames a second, of all that is mixed
+Clip = NDArray[np.int16]  # left and right, for each frame
+
+
+class SoundPath(FilePath):
+    expected = "the path of a WAV or Ogg Vorbis file"
+
+    def convert(self, value: Any) -> Path:
+        clip_of(path := Path(os.path.abspath(value)))
+        return path
+
+
+SOUND = SoundPath()
+
+
+def clip_of(path: Path) -> Clip:
+    """A file is read once, and again when it has changed."""
+    if not path.is_file():
+        others = (file.name for file in path.parent.glob(f"*{path.suffix}"))
+        raise InvalidValueError(f"there is no file {path}.{suggest(path.name, others)}")
+    return _decoded(path, stamp_of(path))
+
+
+@lru_cache(maxsize=128)
+def _decoded(path: Path, stamp: Stamp) -> Clip:
+    import miniaudio
+
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InvalidValueError(f"{path} cannot be read: {error.strerror}") from None
+    try:
+        samples = miniaudio.decode(content, nchannels=2, sample_rate=RATE).samples
+    except miniaudio.MiniaudioError:
+        cause = "is Opus: save it as Vorbis" if b"OpusHead" in content[:64] else None
+        raise InvalidValueError(f"{path} {cause or 'is no WAV or Ogg Vorbis sound'}") from None
+    if not samples:
+        raise InvalidValueError(f"{path} holds no sound")
+    return np.frombuffer(samples, np.int16).reshape(-1, 2)

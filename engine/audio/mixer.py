@@ -1,0 +1,129 @@
+"""Adds up what is playing. The game's thread steers the voices, and the device's reads them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .clips import RATE, Clip
+
+_MOST_VOICES = 48  # beyond that the quietest are left out
+_PERIOD = 25  # ms that are mixed at once; several times what a thread may wait for the interpreter
+_FULL = 32_768
+
+
+@dataclass(eq=False)
+class Voice:
+    clip: Clip
+    gains: tuple[float, float] = (1.0, 1.0)  # left and right
+    pitch: float = 1.0
+    loops: bool = False
+    is_mono: bool = False  # as a sound with a place is
+    is_held: bool = False
+    is_ending: bool = False  # it goes once it is silent
+    fade: float = 0.0  # s for its gains to change by 1
+    frame: float = 0.0
+    heard: Any = None  # its gains as they were last mixed
+
+    def render(self, count: int) -> NDArray[np.float32]:
+        """Gains glide across the block, because a jump would click."""
+        length, wanted = len(self.clip), np.multiply(self.gains, not self._is_hushed)
+        start = wanted if self.heard is None else self.heard
+        most = count / RATE / self.fade if self.fade else np.inf
+        self.heard = start + np.clip(wanted - start, -most, most)
+        places = self.frame + self.pitch * np.arange(count)
+        before = places.astype(np.int64)
+        share = (places - before)[:, None]
+        mode: Any = "wrap" if self.loops else "clip"
+        first, second = (self.clip.take(before + step, 0, mode=mode) for step in (0, 1))
+        samples = (first * (1 - share) + second * share) * (self.loops | (before < length))[:, None]
+        self.frame += self.pitch * count
+        self.frame %= length if self.loops else np.inf
+        samples = samples.mean(axis=1, keepdims=True) if self.is_mono else samples
+        return samples * np.linspace(start, self.heard, count) / _FULL
+
+    @property
+    def is_silent(self) -> bool:
+        return self._is_hushed and not np.any(self.heard)
+
+    @property
+    def is_over(self) -> bool:
+        return (self.is_ending and self.is_silent) or self.frame >= len(self.clip)
+
+    @property
+    def _is_hushed(self) -> bool:
+        return self.is_held or self.is_ending
+
+
+class Mixer:
+    def __init__(self) -> None:
+        self.volume = 1.0
+        self._voices: list[Voice] = []
+        self._lock = Lock()
+        self._device: Any = None
+
+    def add(self, voice: Voice) -> Voice:
+        with self._lock:
+            self._voices.append(voice)
+        return voice
+
+    def mix(self, count: int) -> NDArray[np.float32]:
+        """The next frames, from -1 to 1."""
+        with self._lock:
+            voices = self._voices = [voice for voice in self._voices if not voice.is_over]
+            voices = sorted((v for v in voices if not v.is_silent), key=lambda v: -max(v.gains))
+        total = np.zeros((count, 2), np.float32)
+        for voice in voices[:_MOST_VOICES]:
+            total += voice.render(count)
+        for voice in voices[_MOST_VOICES:]:
+            voice.frame, voice.heard = voice.frame + voice.pitch * count, np.zeros(2)
+            voice.frame %= len(voice.clip) if voice.loops else np.inf
+        return np.clip(total * self.volume, -1, 1)
+
+    def open(self) -> bool:
+        """Returns whether there is a device."""
+        import miniaudio
+
+        try:
+            with _without_standard_error():
+                self._device = miniaudio.PlaybackDevice(
+                    miniaudio.SampleFormat.FLOAT32, 2, RATE, _PERIOD
+                )
+            next(stream := self._stream())
+            self._device.start(stream)
+        except miniaudio.MiniaudioError:
+            return False
+        return True
+
+    def close(self) -> None:
+        if self._device is not None:
+            self._device.close()
+
+    def _stream(self) -> Generator[bytes, int, None]:
+        count = yield b""
+        while True:
+            count = yield self.mix(count).tobytes()
+
+
+@contextmanager
+def _without_standard_error() -> Iterator[None]:
+    """Without a sound card, ALSA prints a page of complaints."""
+    if sys.platform != "linux":
+        yield
+        return
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)

@@ -1,0 +1,124 @@
+"""What a save may name. Loading one imports nothing, and makes only these things."""
+
+import dataclasses
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+from types import FunctionType
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from ..ecs.component import BUILT_IN, component_class, parameters_of
+from ..ecs.domains import Choice, Record, Variant
+from ..ecs.store import Store
+from ..maths import Quat, Vec2, Vec3
+from ..maths.built_shapes import Part
+from ..maths.color import Color
+from ..maths.domains import Optional
+from ..resources import Resources
+from ..scene.flow import Flow
+
+_FRAMEWORK = ("gambol.engine", "gambol.components", "gambol.systems")
+
+
+class Game(NamedTuple):
+    store: Store
+    resources: Resources
+    flow: Flow
+    code: list[Any]  # its installers and systems
+    methods: Mapping[str, Callable[..., object]]  # of the app, which a timer may call
+
+    def functions(self) -> dict[str, Callable[..., object]]:
+        """Those that are defined at the top of the game's own modules."""
+        homes = [*map(_globals_of, self.code), vars(sys.modules["__main__"])]
+        return {f"app.{name}": method for name, method in self.methods.items()} | {
+            name: value
+            for home in reversed(homes)
+            for name, value in home.items()
+            if isinstance(value, FunctionType) and value.__globals__ is home and not is_ours(value)
+        }
+
+    def resource_names(self) -> dict[type, str]:
+        names = [cls.__name__ for cls in self.resources.by_type]
+        return {
+            cls: name if is_ours(cls) or names.count(name) == 1 else f"{cls.__module__}.{name}"
+            for cls, name in zip(self.resources.by_type, names, strict=True)
+        }
+
+
+def is_ours(thing: Any) -> bool:
+    return thing.__module__.startswith(_FRAMEWORK)
+
+
+def is_record(cls: type) -> bool:
+    return issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
+class Classes:
+    """The classes whose objects may be in one component or resource.
+
+    They are Gambol's public values, every `@component`, and what the owner's annotations and its
+    module tell of.
+    """
+
+    def __init__(self, owner: type) -> None:
+        self._known: dict[str, type] = {cls.__name__: cls for cls in _built_in_values()}
+        self._visit(owner)
+
+    def named(self, name: str) -> type | None:
+        if name not in self._known and (cls := component_class(name)):
+            self._visit(cls)
+        return self._known.get(name)
+
+    def _visit(self, owner: type) -> None:
+        found = [owner]
+        for cls in found:
+            if cls.__name__ not in self._known:
+                self._known[cls.__name__] = cls
+                found += [] if is_ours(cls) else filter(_is_data, _related_to(cls))
+
+
+def _related_to(cls: type) -> Iterator[type]:
+    hints = [
+        hint for base in cls.__mro__ for hint in vars(base).get("__annotations__", {}).values()
+    ]
+    with suppress(Exception):  # a postponed annotation may name what cannot be found
+        hints += get_type_hints(cls).values()
+    for hint in hints:
+        hints += get_args(hint)
+        yield from [hint] if isinstance(hint, type) else ()
+    yield from type.__subclasses__(cls)
+    for value in [*vars(cls).values(), *_globals_of(cls).values()]:
+        if isinstance(value, type) and (value.__module__ == cls.__module__ or _is_declared(value)):
+            yield value
+
+
+def _is_declared(cls: type) -> bool:
+    return dataclasses.is_dataclass(cls) or issubclass(cls, Enum) or is_record(cls)
+
+
+def _is_data(cls: type) -> bool:
+    if is_ours(cls) or cls.__module__.partition(".")[0] in sys.stdlib_module_names:
+        return _is_declared(cls) and cls.__module__ != "enum"
+    return _is_declared(cls) or cls.__new__ is object.__new__
+
+
+def _built_in_values() -> Iterator[type]:
+    yield from (Vec2, Vec3, Quat, Color, Part)
+    for cls in BUILT_IN.values():
+        for domain, _ in parameters_of(cls).values():
+            match domain.inner if isinstance(domain, Optional) else domain:
+                case Record(cls=record):
+                    yield record
+                case Variant(classes=classes):
+                    yield from classes.values()
+                case Choice(options=options):
+                    yield from {type(each) for each in options.values() if isinstance(each, Enum)}
+
+
+def _globals_of(code: Any) -> dict[str, Any]:
+    if isinstance(code, partial):
+        return _globals_of(code.func)
+    module = sys.modules.get(getattr(code, "__module__", ""))
+    return getattr(code, "__globals__", None) or getattr(module, "__dict__", {})

@@ -1,0 +1,52 @@
+"""A scene's `input` section, which binds actions to keys."""
+
+from typing import Any
+
+from ..ecs.domains import TEXT, Choice, Entries, FrozenItems
+from ..errors import InvalidValueError, SceneError
+from ..input import Input, action_name
+from ..keys import KEYS
+from .cast import Cast
+from .document import EXTRA_SECTIONS, Document
+from .nodes import Faults, entries, fault
+from .stage import Cue
+from .values import made, no_entities, read_value
+
+_KEY = Choice({key: key for key in sorted(KEYS)})
+_KEY.expected = "the name of a key or a button"
+_KEYS = FrozenItems(tuple, (_KEY,))
+EXTRA_SECTIONS["input"] = Entries(TEXT, _KEYS)
+
+
+class InputDirector:
+    def __init__(self, input: Input) -> None:
+        self._input = input
+        self._given: dict[str, tuple[str, ...]] = {}
+
+    def sections(self) -> dict[str, Any]:
+        return {"input": self._given}
+
+    def rehearse(self, document: Document | None, cast: Cast, faults: Faults) -> Cue:
+        return self.read(document) if document else lambda: None
+
+    def read(self, document: Document) -> Cue:
+        given, faults = dict[str, tuple[str, ...]](), document.faults
+        for section in (node for name, node in document.extras if name == "input"):
+            with faults.noting():
+                for action, (key, node) in entries(section, "input").items():
+                    try:
+                        keys = made(read_value(node, _KEYS, f"Each key of {action}"), no_entities)
+                        given[action_name(action)] = keys
+                    except SceneError as error:
+                        faults.add(error)
+                    except InvalidValueError as error:
+                        faults.add(fault(key, f"{error}."))
+
+        def cue() -> None:
+            """A scene that is loaded again does not undo what the player has bound since."""
+            for action, keys in given.items():
+                if self._given.get(action) != keys:
+                    self._input.bind(action, *keys)
+            self._given |= given
+
+        return cue

@@ -1,0 +1,159 @@
+"""Which scenes are loaded, and the change from them to the next."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import GambolError
+from ..events import SCENE_LOADED, Events
+from ..input import Input
+from .bindings import InputDirector
+from .cast import Cast
+from .document import Document
+from .stage import Stage, outliving
+
+
+class Scene(NamedTuple):
+    path: Path
+    entities: tuple[int, ...]  # in the order written
+    is_basic: bool  # or else the running game has added it, and will again after a reload
+
+
+class SceneEvent(NamedTuple):
+    path: Path
+    entities: dict[str, int]
+    from_save: bool = False
+
+
+class Flow:
+    def __init__(self, stage: Stage, events: Events, input: Input) -> None:
+        self._stage, self._events, self._world = stage, events, stage.store.world
+        self._bindings = InputDirector(input)
+        stage.directors.append(self._bindings)
+        self.scenes: tuple[Scene, ...] = ()
+        self.next: tuple[Path, ...] = ()  # at the end of the frame
+        self.library: dict[Path, None] = {}  # the files whose prefabs the app has, in order
+        self.watchers: list[Callable[[Document, Cast], None]] = []  # hear of each load
+        self.sweepers: list[Callable[[], None]] = [events._end_scene]  # remove what goes with one
+        self._documents: list[Document] = []  # of `next`
+        self._own_settings: dict[str, Any] | None = None  # those from before any scene
+
+    @property
+    def basic(self) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys(scene.path for scene in self.scenes if scene.is_basic))
+
+    def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
+        document = Document(path)
+        is_afresh = not self._leaving()  # as after `esper.clear_database`
+        is_basic = is_afresh or not self._world.in_play or not self.basic
+        event = self._put_on(document, () if is_afresh else self.scenes, is_basic)
+        self._announce(event)
+        return dict(event.entities)
+
+    def switch(self, path: str | os.PathLike[str]) -> None:
+        if isinstance(path, str | os.PathLike) and self.basic and not os.path.exists(path):
+            path = self.basic[-1].parent / path
+        self._prepare([Document(path)])
+
+    def reload(self) -> None:
+        if not self.basic:
+            raise GambolError("There is no scene to reload: none has been loaded.")
+        self._prepare([*map(Document, self.basic)])
+
+    def change(self) -> None:
+        """To the scenes that are `next`."""
+        store, world, (paths, self.next) = self._stage.store, self._world, (self.next, ())
+        documents, self._documents = self._documents, []
+        if tuple(document.path for document in documents) != paths:  # since a snapshot or a save
+            self._stage.try_out(documents := [*map(Document, paths)], self._leaving())
+        for farewell in store.farewells:
+            farewell(self._leaving())
+        for entity in sorted(self._leaving(), reverse=True):
+            del world.entities[entity]
+        store.free_rows.sort(reverse=True)  # so that a scene plays as it did the first time
+        world.set_next_id(world.next_id)
+        self._sweep()
+        self._stage.adopt(self._stage._prefabs, self._own_settings or {})
+        self.scenes = ()
+        for event in [self._put_on(document, self.scenes, True) for document in documents]:
+            self._announce(event)
+
+    def prepare_to_resume(self, library: Iterable[Path]) -> list[Document]:
+        """Read the files from which a saved game had prefabs and actions, and this app has not."""
+        paths = (path for path in library if path not in self.library and path.is_file())
+        documents = [*map(Document, paths)]
+        for document in documents:
+            document.faults.raise_if_any()
+        return documents
+
+    def resume(self, documents: list[Document]) -> bool:
+        """A save has been restored. Returns whether a handler has heard of it."""
+        for document in documents:
+            prefabs = self._stage.prefabs_with(document).complete
+            self._stage.adopt(prefabs, {}, [self._bindings.read(document)])
+            self.library[document.path] = None
+        self._sweep()
+        if not (self.scenes and self._events._listens(SCENE_LOADED)):
+            return False
+        name_of = self._stage.store.name_of
+        for path, entities, _ in [scene for scene in self.scenes if scene.is_basic]:
+            names = {name_of[entity]: entity for entity in entities if entity in name_of}
+            self._announce(SceneEvent(path, names, from_save=True))
+        return True
+
+    def _prepare(self, documents: list[Document]) -> None:
+        self._stage.try_out(documents, self._leaving())
+        self.next, self._documents = tuple(document.path for document in documents), documents
+
+    def _put_on(self, document: Document, beside: tuple[Scene, ...], is_basic: bool) -> SceneEvent:
+        if self._own_settings is None:
+            self._own_settings = {name: get() for name, get in self._stage.getters.items()}
+        cast = self._stage.load(document)
+        entities = tuple(member.entity for member in cast.members)
+        self.scenes = (*beside, Scene(document.path, entities, is_basic))
+        self.library.pop(document.path, None)
+        self.library[document.path] = None
+        for watcher in self.watchers:
+            watcher(document, cast)
+        return SceneEvent(document.path, cast.names)
+
+    def _leaving(self) -> set[int]:
+        staying, descendants = outliving(self._world), self._stage.store.descendants
+        leaving = {entity for entity in self._world.entities if entity not in staying}
+        return leaving.union(*map(descendants, leaving if staying else ()))
+
+    def _sweep(self) -> None:
+        for sweeper in self.sweepers:
+            sweeper()
+
+    def _announce(self, event: SceneEvent) -> None:
+        with self._in_play():
+            self._events.emit(SCENE_LOADED, event)
+
+    @contextmanager
+    def _in_play(self) -> Iterator[None]:
+        before, self._world.in_play = self._world.in_play, True
+        try:
+            yield
+        finally:
+            self._world.in_play = before
+
+    def _capture(self) -> Any:
+        return self.scenes, self.next
+
+    def _restore(self, state: Any) -> None:
+        self.scenes, self.next = state
+
+    def _observable(self) -> Any:
+        return self.next  # a world is the same whichever file it came from
+
+    def _to_save(self) -> dict[str, Any]:
+        return {"scenes": tuple(map(tuple, self.scenes)), "next": self.next}
+
+    def _from_save(self, saved: dict[str, Any]) -> Any:
+        scenes = (Scene(Path(p), tuple(map(int, ids)), bool(b)) for p, ids, b in saved["scenes"])
+        return tuple(scenes), tuple(map(Path, saved["next"]))

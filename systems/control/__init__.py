@@ -1,0 +1,1 @@
+"""Steers characters: by the player's hands, or along paths."""

@@ -1,0 +1,82 @@
+"""The system that moves tweens on."""
+
+from typing import Any
+
+import esper
+
+from ...components import RigidBody, Transform, Tween
+from ...engine import App, InvalidValueError, Quat, UnknownNameError
+from ...engine.ecs.store import Store
+from ...engine.maths.easing import EASINGS
+from .timers import SLACK
+
+_POSE = ("position", "rotation", "rotation_deg")
+
+
+class TweenSystem(esper.Processor):
+    """Sets each `Tween`'s field. A kinematic body glides there, and pushes what is in its way."""
+
+    def __init__(self, app: App, store: Store) -> None:
+        self._events, self._store = app.events, store
+
+    def process(self, dt: float) -> None:
+        world, finished = self._store.world, []
+        for carrier in [*world.having(Tween)]:
+            tween = world.entities[carrier][Tween]
+            entity, (cls, name, domain) = tween.entity or carrier, tween._target()
+            own = world.entities.get(entity, {})
+            if cls not in own:
+                self._end(carrier, tween)
+                if own and not tween.elapsed:
+                    who = self._store.describe(entity)
+                    raise UnknownNameError(f"There is no {cls.__name__} on {who} for its Tween.")
+                continue
+            vars(tween)["elapsed"] += dt
+            if (time := tween.elapsed - tween.delay) <= SLACK:
+                continue
+            to = domain.check(tween.to, "Tween.to")
+            if tween.start is None:
+                tween.start = (
+                    to if (now := getattr(own[cls], name)) is None else domain.convert(now)
+                )
+            laps = (time + SLACK) / tween.seconds if tween.seconds else 1.0
+            is_over = laps >= 1 and (tween.repeat == "once" or not tween.seconds)
+            share = 1 - abs(1 - laps % 2) if tween.repeat == "yoyo" else laps % 1
+            share = 1.0 if is_over else EASINGS[tween.easing](share)
+            try:
+                _set(own, cls, name, to if is_over else _between(tween.start, to, share))
+            except InvalidValueError:  # it has overshot what the field takes
+                _set(own, cls, name, to if share > 0.5 else tween.start)
+            finished += [(carrier, tween, entity)] * is_over
+        for carrier, tween, entity in finished:
+            if world.entities.get(carrier, {}).get(Tween) is tween:
+                self._end(carrier, tween)
+                self._events.emit(tween.event, entity=entity, field=tween.field)
+
+    def _end(self, carrier: int, tween: Tween) -> None:
+        esper.remove_component(carrier, Tween)
+        if tween.delete:
+            esper.delete_entity(carrier)
+
+
+def _between(start: Any, end: Any, share: float) -> Any:
+    if isinstance(end, Quat):
+        return Quat(*start).slerp(end, share)
+    if isinstance(end, tuple):
+        return type(end)(*(a + (b - a) * share for a, b in zip(start, end, strict=True)))
+    value = start + (end - start) * share
+    return round(value) if isinstance(end, int) else value
+
+
+def _set(own: dict[type, Any], cls: type, name: str, value: Any) -> None:
+    body, pose = own.get(RigidBody), own[cls]
+    if not (cls is Transform and name in _POSE and body and body.kinematic):
+        setattr(own[cls], name, value)
+        return
+    position, rotation = pose.position, pose.rotation
+    if body._has_target:  # another tween has the other half of its pose
+        position, rotation = body._target_position, body._target_rotation
+    if name == "position":
+        body.move_to(value, rotation)
+    else:
+        body.move_to(position, value if name == "rotation" else Quat.from_euler_deg(value))

@@ -1,0 +1,1 @@
+"""What helps to make a game: hot reload and the inspector."""

@@ -1,0 +1,27 @@
+"""The system that looks for files that have been saved."""
+
+import sys
+
+import esper
+
+from ...engine import App
+from .watcher import Watcher
+
+_INTERVAL = 0.1  # s; a file is read when it has been the same at two looks
+
+
+class HotReloadSystem(esper.Processor):
+    """While `app.hot_reload` is on, but not during a recording or a replay."""
+
+    def __init__(self, app: App, watcher: Watcher) -> None:
+        self._app, self._watcher, self._waited = app, watcher, 0.0
+
+    def process(self, dt: float) -> None:
+        app, watcher = self._app, self._watcher
+        if app.hot_reload and app.input._deck is None:
+            self._waited += app.time.real_dt
+            if self._waited >= _INTERVAL:
+                self._waited, told = 0.0, {*watcher.errors.values()}
+                watcher.look()
+                for error in sorted({*watcher.errors.values()} - told):
+                    print(error, file=sys.stderr)

@@ -1,0 +1,124 @@
+"""Notices files that have been saved, and brings the running game up to date with them."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...components import Sprite
+from ...engine import App, GambolError
+from ...engine.dialogue.parser import read_source
+from ...engine.ecs.domains import ImagePath
+from ...engine.ecs.store import Store
+from ...engine.files import Stamp, stamp_of
+from ...engine.render.texture_ids import image_size, texture_id, texture_paths, texture_stamps
+from ...engine.scene.cast import Cast
+from ...engine.scene.document import Document
+from ...engine.scene.flow import Flow
+from ...engine.scene.patch import Mark, marks_of, patch
+from ...engine.scene.stage import Stage
+from ..dialog.session import DialogSession
+from ..quests.director import StoryDirector
+
+RELOADED = "file:reloaded"
+Stamps = dict[Path, Stamp]
+
+
+class _Known(NamedTuple):
+    """Of a scene, as it was last read without a fault."""
+
+    stamps: Stamps
+    marks: list[Mark] | None  # none if it was not watched as it was loaded
+    settings: dict[str, Any]
+
+
+class Watcher:
+    def __init__(self, app: App, store: Store, stage: Stage, flow: Flow) -> None:
+        self._app, self._store, self._stage, self._flow = app, store, stage, flow
+        self.errors: dict[Path, str] = {}
+        self._scenes: dict[Path, _Known] = {}
+        self._tried: dict[Path, Stamps] = {}  # by the file that is read again
+        self._settling: dict[Path, Stamps] = {}  # an editor may be half way through writing
+        flow.watchers.append(self._note_scene)
+
+    def look(self) -> None:
+        watched = [*self._watched()]
+        self.errors = {path: self.errors[path] for path, _, _ in watched if path in self.errors}
+        for path, first, reload in watched:
+            tried = self._tried.setdefault(path, first)
+            now = {file: stamp_of(file) for file in tried}
+            if now != tried and self._settling.get(path) == now:
+                self._tried[path] = now
+                try:
+                    reload(path)
+                except GambolError as error:
+                    self.errors[path] = str(error)
+                else:
+                    self._forgive(path)
+                    self._app.events.emit(RELOADED, path=path)
+            self._settling[path] = now
+
+    def _forgive(self, path: Path) -> None:
+        """What has been mended may be what another file was lacking."""
+        self.errors.pop(path, None)
+        for other in self.errors:
+            self._tried[other] = dict.fromkeys(self._tried[other], (0, 0))
+
+    def _watched(self) -> Iterator[tuple[Path, Stamps, Callable[[Path], None]]]:
+        """Each file, with the stamps that it had when it was read, and how to read it again."""
+        for path in dict.fromkeys(scene.path for scene in self._flow.scenes):
+            known = self._scenes.setdefault(path, _Known({path: stamp_of(path)}, None, {}))
+            yield path, known.stamps, self._reload_scene
+        if session := self._app._resources.find(DialogSession):
+            for path, text in session._machine.program.sources.values():
+                is_same = path in self._tried or _reads_as(path, text)
+                yield path, {path: stamp_of(path) if is_same else (0, 0)}, self._reload_script
+        for path, stamp in zip(texture_paths, texture_stamps, strict=True):
+            if path is not None and (path in self._tried or path.exists()):
+                yield path, {path: stamp}, self._reload_texture
+
+    def _note_scene(self, document: Document, cast: Cast) -> None:
+        marks = marks_of(cast) if self._app.hot_reload else None
+        self._scenes[document.path] = _Known(document.stamps, marks, document.settings)
+        self._tried.pop(document.path, None)
+
+    def _reload_scene(self, path: Path) -> None:
+        flow, known, document = self._flow, self._scenes[path], Document(path)
+        self._tried[path] = self._tried[path] | document.stamps  # it may have new includes
+        copies = [index for index, scene in enumerate(flow.scenes) if scene.path == path]
+        if known.marks is None or any(
+            len(flow.scenes[i].entities) != len(known.marks) for i in copies
+        ):
+            flow.reload()  # the world has come from a save, and cannot be matched with the file
+            return
+        scenes, marks = [*flow.scenes], known.marks
+        for index in copies:
+            old = known.marks, scenes[index].entities, known.settings
+            marks, entities = patch(self._stage, document, *old)
+            scenes[index] = scenes[index]._replace(entities=entities)
+        flow.scenes, self._scenes[path] = (
+            tuple(scenes),
+            _Known(document.stamps, marks, document.settings),
+        )
+
+    def _reload_script(self, path: Path) -> None:
+        """With all the others, because an edit may span several."""
+        sources = self._app.resource(DialogSession)._machine.program.sources.values()
+        for director in self._stage.directors:
+            if isinstance(director, StoryDirector):
+                director.refresh([source.path for source in sources])
+
+    def _reload_texture(self, path: Path) -> None:
+        ImagePath().check(path, "The image")
+        texture_stamps[texture_id(path)] = stamp_of(path)
+        image_size.cache_clear()
+        world = self._store.world
+        for sprite in (world.entities[entity][Sprite] for entity in world.having(Sprite)):
+            if sprite.image == path:
+                Sprite._columns["image"].put(sprite, path)  # for its new size
+
+
+def _reads_as(path: Path, text: str) -> bool:
+    try:
+        return read_source(path).text == text
+    except GambolError:
+        return False
