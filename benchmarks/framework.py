@@ -30,6 +30,7 @@ COMPARISONS = {
     "churn": Comparison("gambol_churn", "esper_fresh_query", 1 / 10),
     "scene": Comparison("gambol_scene", "pyyaml_scene", 2),
     "crowd": Comparison("gambol_crowd", "box3d_pile", 1 / 2),
+    "village": Comparison("gambol_village", "box3d_pile", 1 / 4),
     "npcs": Comparison("gambol_npcs", "box3d_pile", 1 / 10),
 }
 

@@ -39,7 +39,7 @@ from gambol.components import (
     TriangleMesh,
 )
 from gambol.engine import App, PhysicsSettings, RenderSettings, Time, Vec3, component
-from gambol.game import default_installers, spawn_character
+from gambol.game import default_installers, spawn_character, village
 from gambol.systems import QuestLog
 from level import hills
 from measure import measure
@@ -284,6 +284,20 @@ def gambol_npcs() -> float:
             app.step()
 
         return mean_time(frame, 60, 600)
+
+
+def gambol_village() -> float:
+    """A whole frame, undrawn, in which the hero runs in circles about the square."""
+    with App(*default_installers(), village.VillageInstaller(), headless=True) as app:
+        app.load_scene(village.SCENE)
+        app.input.press("move_forward")
+        app.input.press("run")
+
+        def frame() -> None:
+            app.input.move_mouse(5, 0, relative=True)
+            app.step()
+
+        return mean_time(frame, 60, 1800)
 
 
 def box3d_pile() -> float:

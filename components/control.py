@@ -8,7 +8,7 @@ from ..engine.ecs.component import Guarded, built_in
 from ..engine.ecs.domains import ENTITY, EntityOrPoint, FrozenItems
 from ..engine.ecs.transform import Transform
 from ..engine.maths import Vec3, VectorLike
-from ..engine.maths.domains import FINITE, VECTOR, NotNegative, Number, Optional, Switch
+from ..engine.maths.domains import FINITE, VECTOR, Integer, NotNegative, Number, Optional, Switch
 from .character_controller import CharacterController
 from .readings import kept
 
@@ -79,13 +79,15 @@ class NavAgent(Guarded):
     _planned_at: Annotated[Vec3, VECTOR] = kept(Vec3())
     _wait: Annotated[float, FINITE] = kept(0.0)  # s until a plan
     _stuck: Annotated[float, FINITE] = kept(0.0)  # s
+    _stuck_at: Annotated[Vec3, VECTOR] = kept(Vec3())
+    _tries: Annotated[int, Integer(0)] = kept(0)
     _is_walking: Switch = kept(False)
 
     def __setattr__(self, name: str, value: Any) -> None:
         before = vars(self).get(name)
         super().__setattr__(name, value)
         if name == "target" and self.target != before:
-            vars(self).update(arrived=False, blocked=False)
+            vars(self).update(arrived=False, blocked=False, _tries=0)
 
     def _gambol_companions(self, present: Mapping[type, Any]) -> Iterator[Any]:
         yield Transform()

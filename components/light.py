@@ -43,3 +43,5 @@ class Sky(Guarded):
     """The colour of the light that comes from below."""
     ambient: NotNegative = 1.0
     """How strongly the sky lights the scene."""
+    haze: NotNegative = 0.0
+    """1/m by which what is far away takes on the horizon's colour."""

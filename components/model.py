@@ -79,6 +79,8 @@ class Model(Handle):
     color = Column[Color, ColorLike](COLOR, _WHITE)
     """Tints it."""
     visible = Column[bool, bool](FLAG, True)
+    shadows = Column[bool, bool](FLAG, True)
+    """Whether it casts them."""
 
     _asset = derived(ANYTHING, None)
     _skeleton = derived(Integer(), 0)  # an address
@@ -94,9 +96,10 @@ class Model(Handle):
         collider: bool = False,
         color: ColorLike = _WHITE,
         visible: bool = True,
+        shadows: bool = True,
     ) -> None:
         self._give(path=path, height=height, facing=facing, hide=hide)
-        self._give(collider=collider, color=color, visible=visible)
+        self._give(collider=collider, color=color, visible=visible, shadows=shadows)
 
     def _rig(self, casting: Casting | None) -> Rig:
         asset: Asset = self._asset or (load_asset(self.path) if self.path else mannequin())

@@ -92,7 +92,8 @@ class Tween(Guarded):
         """The component's class, and its field's name and domain."""
         owner, _, name = self.field.rpartition(".")
         if (cls := component_class(owner or "Transform")) is None:
-            hint = suggest(owner, component_names())
+            is_part = name in ("x", "y", "z")
+            hint = " Tween the whole vector." if is_part else suggest(owner, component_names())
             raise InvalidValueError(f'Tween.field: there is no component "{owner}".{hint}')
         domains = _gliding_fields(cls)
         if name not in domains:

@@ -18,12 +18,14 @@ from .audio import Audio
 from .clock import CLOCK, Time
 from .core import AppCore
 from .display import Display, WindowRequest, save_image
-from .ecs.domains import TEXT
+from .ecs.domains import TEXT, Record
 from .errors import GambolError, InvalidValueError
 from .kernel.backup import copy_past_cache
 from .kernel.jit import KernelList, precompile
 from .loop import Loop
 from .maths.domains import FLAG, NOT_NEGATIVE, POSITIVE, Integer, Number, Optional
+from .render.screen import Screen
+from .render.settings import RenderSettings
 from .render.viewport import Viewport
 from .replay import Circumstance, Circumstances, Player, Recorder
 from .ui.screen import UI
@@ -49,6 +51,7 @@ class App(AppCore):
     The app owns an esper world, and makes it current when it is made, entered or stepped.
     Leaving a `with` block closes the app and goes back to the world before.
 
+    >>> from gambol.engine import Phase
     >>> with App(headless=True) as app:
     ...     app.add_system(lambda dt: print(round(dt, 3)), Phase.FIXED)
     ...     app.step(dt=1 / 30)
@@ -166,7 +169,9 @@ class App(AppCore):
     def _belongings(self) -> saving.Game:
         code = [*self._installers, *(entry.system for entry in self._pipeline._entries)]
         methods = {"reload_scene": self.reload_scene, "quit": self.quit}
-        return saving.Game(self._store, self._resources, self._flow, code, methods)
+        return saving.Game(
+            self._store, self._resources, self._flow, code, methods, self.input._deck
+        )
 
     # Running
 
@@ -181,19 +186,31 @@ class App(AppCore):
 
     @property
     def viewport(self) -> Viewport:
+        """Between pixels and the world."""
         return self._installed(Viewport)
 
     @property
     def ui(self) -> UI:
+        """The widgets on the screen."""
         return self._installed(UI)
 
     @property
     def draw(self) -> Sketchpad:
+        """Lines and shapes that last one frame."""
         return self._installed(Sketchpad)
 
     @property
     def audio(self) -> Audio:
         return self._installed(Audio)
+
+    @property
+    def render_settings(self) -> RenderSettings:
+        """They can be replaced at any time, as by a menu."""
+        return self._installed(Screen).settings
+
+    @render_settings.setter
+    def render_settings(self, settings: RenderSettings) -> None:
+        self._installed(Screen).settings = Record(RenderSettings).check(settings, "render_settings")
 
     @property
     def fullscreen(self) -> bool:

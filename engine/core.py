@@ -80,6 +80,7 @@ class AppCore:
         return resource
 
     def resource(self, cls: type[T]) -> T:
+        """The one of this type. `UnknownNameError` if there is none."""
         return self._resources.get(cls)
 
     @property

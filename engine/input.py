@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol
 
 from .errors import InvalidValueError
@@ -54,10 +55,10 @@ _NOTHING = _Happenings()  # shared, so that a frame without input costs next to 
 class Gate(Protocol):
     """It is offered each event first. What it takes, the game never sees."""
 
-    def takes_press(self, key: str) -> bool: ...
-    def takes_release(self, key: str) -> bool: ...
-    def takes_scroll(self, notches: float) -> bool: ...
-    def let_go(self) -> None: ...
+    def _takes_press(self, key: str) -> bool: ...
+    def _takes_release(self, key: str) -> bool: ...
+    def _takes_scroll(self, notches: float) -> bool: ...
+    def _let_go(self) -> None: ...
 
 
 class Deck(Protocol):
@@ -65,6 +66,7 @@ class Deck(Protocol):
 
     def admits(self, call: str, arguments: tuple[Any, ...]) -> bool: ...
     def poll(self, read_window: Callable[[], None]) -> None: ...
+    def load(self, path: Path, read: Callable[[Path], bytes]) -> bytes: ...
 
 
 class Input:
@@ -107,6 +109,7 @@ class Input:
         )
 
     def held(self, key: str) -> bool:
+        """Whether a key, or any key of an action, is down."""
         return not self._held.isdisjoint(self.bindings(key))
 
     def pressed(self, key: str) -> bool:
@@ -202,17 +205,17 @@ class Input:
         self.mouse_position = Vec2(x, y)
 
     def _on_scroll(self, notches: float) -> None:
-        if not (self._gate and self._gate.takes_scroll(notches)):
+        if not (self._gate and self._gate._takes_scroll(notches)):
             self._note().wheel += notches
 
     def _on_let_go(self) -> None:
         if self._gate:
-            self._gate.let_go()
+            self._gate._let_go()
         for key in sorted({*self._held, *self._amounts}):
             self._on_press(key, 0.0)
 
     def _go_down(self, key: str) -> None:
-        if key in self._held or (self._gate and self._gate.takes_press(key)):
+        if key in self._held or (self._gate and self._gate._takes_press(key)):
             return
         self._held.add(key)
         if key in BUTTONS:
@@ -222,7 +225,7 @@ class Input:
             self._go_down(SIDES[key])
 
     def _come_up(self, key: str) -> None:
-        if (self._gate and self._gate.takes_release(key)) or key not in self._held:
+        if (self._gate and self._gate._takes_release(key)) or key not in self._held:
             return
         self._held.remove(key)
         self._note().releases[key] += 1

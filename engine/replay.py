@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .ecs.domains import Choice
-from .errors import GambolError, InvalidValueError
+from .errors import GambolError, InvalidValueError, SaveError
 from .input import Input
 from .keys import KEYS
 from .maths.domains import FINITE, FRACTION, NOT_NEGATIVE, Domain
@@ -76,6 +76,15 @@ class Recorder:
         finally:
             self._frame[-1] += self._take_calls()
 
+    def load(self, path: Path, read: Callable[[Path], bytes]) -> bytes:
+        """A save that the game loads goes into the recording."""
+        data = None
+        try:
+            return (data := read(path))
+        finally:
+            if self._frame:
+                self._write({"save": data and data.decode("utf-8-sig", "replace")})
+
     def end_frame(self, is_whole: bool) -> None:
         if frame := self._frame:
             self._frame, self._is_listening, self.is_whole = [], True, is_whole
@@ -111,7 +120,7 @@ class Player:
         self, path: str | os.PathLike[str], input: Input, others: Circumstances, facts: Any
     ) -> None:
         self._input, self._others = input, others
-        self._frames, self._end = _read(_checked(path), facts)
+        self._frames, self._saves, self._end = _read(_checked(path), facts)
         self._polled: list[Any] = []
         self._is_deaf = self.is_over = False
         self.state_hash: str | None = self._end.get("state_hash")
@@ -143,6 +152,13 @@ class Player:
             self._is_deaf = False
         self._apply(self._polled)
 
+    def load(self, path: Path, read: Callable[[Path], bytes]) -> bytes:
+        if not self._saves:  # the game has taken another course
+            return read(path)
+        if (text := self._saves.pop(0)) is None:
+            raise SaveError(f"{path} could not be read when this was recorded.")
+        return text.encode()
+
     def _apply(self, calls: Any) -> None:
         for name, *arguments in calls:
             if name in _CALLS:
@@ -157,13 +173,13 @@ def _checked(path: Any) -> Path:
     return Path(path)
 
 
-def _read(path: Path, facts: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+def _read(path: Path, facts: dict[str, Any]) -> tuple[list[Any], list[Any], dict[str, Any]]:
     try:
         first, *lines = path.read_text("utf-8-sig", "replace").split("\n")
     except OSError as error:
         raise GambolError(f"{path} cannot be read: {error.strerror}.") from None
     _check_header(path, first, facts)
-    frames, end = [], {}
+    frames, saves, end = [], [], {}
     for number, line in enumerate(lines, 2):
         try:
             match json.loads(line or "null"):
@@ -172,12 +188,14 @@ def _read(path: Path, facts: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]
                     frames.append((*lengths, _calls(before), _calls(polled)))
                 case {"calls": calls, "state_hash": state_hash}:
                     end = {"calls": _calls(calls), "state_hash": state_hash}
+                case {"save": str() | None as save}:
+                    saves.append(save)
                 case other if other is not None:
                     raise ValueError
         except (TypeError, ValueError, KeyError, OverflowError, RecursionError):
             if number <= len(lines):  # the very last may have been cut off as it was written
                 raise GambolError(f"{path}:{number}: This recording is damaged.") from None
-    return frames, end
+    return frames, saves, end
 
 
 def _check_header(path: Path, line: str, facts: dict[str, Any]) -> None:

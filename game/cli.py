@@ -19,7 +19,6 @@ from ..engine.ecs.store import Store
 from ..engine.pipeline import Pipeline
 from ..engine.scene.schema import scene_schema
 from ..systems import DialogSession
-from . import tumble
 from .installers import default_installers
 from .playing import run_app, window_options
 from .rig_report import report
@@ -47,13 +46,19 @@ def gambol() -> None:
 
 
 @gambol.command()
+@click.option(
+    "--quality",
+    type=click.Choice(["low", "medium", "high"]),
+    help="Without it, the best that runs smoothly.",
+)
 @window_options
-def play(headless: bool, **options: Any) -> None:
-    """Play the game that ships: knock over a few thousand bodies."""
-    with App(*installers_for(None), tumble.install, headless=headless, title=tumble.TITLE) as app:
-        app.load_scene(tumble.SCENE)
-        if not headless:
-            click.echo(tumble.CONTROLS)
+def play(headless: bool, quality: str | None, **options: Any) -> None:
+    """Play the game that ships: a quest in a village."""
+    from . import village  # only now, or its components would take their names from other games
+
+    installers = *default_installers(), village.VillageInstaller(quality=quality)
+    with App(*installers, headless=headless, title="The Midsummer Bell") as app:
+        app.load_scene(village.SCENE)
         run_app(app, headless, **options)
 
 

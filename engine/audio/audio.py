@@ -24,8 +24,14 @@ _HEAD = 1.0  # m; what is nearer than about this is in both ears
 class Audio:
     """Without a window, or without a sound card, all of it works and nothing is heard."""
 
-    def __init__(self, is_shown: Callable[[], bool], ears: Callable[[], tuple[Vec3, Quat]]) -> None:
+    def __init__(
+        self,
+        is_shown: Callable[[], bool],
+        ears: Callable[[], tuple[Vec3, Quat]],
+        find: Callable[[Any], Any],
+    ) -> None:
         self._is_shown, self._ears, self._mixer = is_shown, ears, Mixer()
+        self._find = find
         self._has_device: bool | None = None
         self._music: tuple[Path, float] | None = None  # with its volume
         self._fade = 0.0
@@ -53,7 +59,10 @@ class Audio:
         range: float = USUAL_RANGE,
     ) -> None:
         """Play it once. With a `position` it comes from there, and is heard up to `range`."""
-        clip, volume = clip_of(SOUND.check(path, "path")), VOLUME.check(volume, "volume")
+        clip, volume = (
+            clip_of(SOUND.check(self._find(path), "path")),
+            VOLUME.check(volume, "volume"),
+        )
         place, pitch = Optional(POSITION).check(position, "position"), PITCH.check(pitch, "pitch")
         range = POSITIVE.check(range, "range")
         if self._is_audible():
@@ -64,7 +73,10 @@ class Audio:
         self, path: str | PathLike[str] | None, volume: float = 1.0, fade: float = 1.0
     ) -> None:
         """Loop it in place of the last, through pauses and scenes. `None` fades to silence."""
-        file, volume = Optional(SOUND).check(path, "path"), VOLUME.check(volume, "volume")
+        file, volume = (
+            Optional(SOUND).check(self._find(path), "path"),
+            VOLUME.check(volume, "volume"),
+        )
         self._fade, self._music = NOT_NEGATIVE.check(fade, "fade"), file and (file, volume)
 
     def _is_audible(self) -> bool:

@@ -47,6 +47,8 @@ class EntityOrPoint(Domain):
     expected = "an entity, or a position"
 
     def convert(self, value: Any) -> Any:
+        if isinstance(value, str):
+            raise InvalidValueError(f'it takes an entity, and not its name: app.find("{value}")')
         return VECTOR.convert(value) if hasattr(value, "__len__") else ENTITY.convert(value)
 
 

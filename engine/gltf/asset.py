@@ -52,6 +52,7 @@ class Surface(NamedTuple):
     joints: NDArray[np.int64]  # four for each vertex, in `Asset.joints`
     weights: Floats
     triangles: NDArray[np.int64]
+    coarse: NDArray[np.int64] | None = None  # fewer, for shadows and from afar
 
 
 class Joint(NamedTuple):

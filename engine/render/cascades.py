@@ -9,6 +9,7 @@ from .settings import RenderSettings
 MOST_CASCADES = 3
 EXTRA_DEPTH = 100.0  # m along the light, beyond a cascade's radius, that its depths tell apart
 _RATIO = 3.5  # between the reach of one cascade and the next
+_LEAST_REACH = 5.0  # m; a map for less than this would hold next to nothing
 _FINEST_TEXEL = 0.0016  # of the distance from the eye: the filter then spans a few pixels
 _BORDER = 1.05  # room for the filter, and for fading out
 _SIZE_STEP = 1.2  # sizes change in steps, and centres by whole texels, so that edges do not crawl
@@ -26,7 +27,11 @@ def fit_cascades(
         slices = [(view.eye + forward * depth, hypot(spread, min(scene_radius, 2 * spread)))]
     else:
         reaches = (settings.shadow_distance / _RATIO**n for n in reversed(range(MOST_CASCADES)))
-        slices = [_around_slice(view.eye, forward, spread, reach) for reach in reaches]
+        slices = [
+            _around_slice(view.eye, forward, spread, reach)
+            for reach in reaches
+            if reach >= min(_LEAST_REACH, settings.shadow_distance)
+        ]
     for centre, radius in slices:
         if radius * _SIZE_STEP >= scene_radius:  # one map holds the whole scene about as sharply
             # A small scene would get texels so fine that its shadows had hard edges.

@@ -84,7 +84,7 @@ class DrawList:
         self.instances = block.tables["instances"][: block["count"]]
 
     def bounds(self) -> tuple[Vec3, float] | None:
-        """The centre and radius of a sphere around all but planes."""
+        """The centre and radius of a sphere around all that casts shadows."""
         lower, upper = (Vec3(*self._block[name][:3].tolist()) for name in ("lower", "upper"))
         return (lower.lerp(upper, 0.5), lower.distance(upper) / 2) if lower.x <= upper.x else None
 
@@ -101,7 +101,10 @@ class DrawList:
     def shadow_casters(self, view: View, detail: float) -> Iterator[Draw]:
         """The opaque instances, whatever their textures, as if smaller by the factor `detail`."""
         keys, _ = self._classify(view, detail)
-        chosen, looks = np.flatnonzero(keys > 0), keys % LOOKS
+        chosen, looks = (
+            np.flatnonzero((keys > 0) & (self.instances["casts_shadow"] != 0)),
+            keys % LOOKS,
+        )
         return self._draws(chosen[np.argsort(looks[chosen])], looks)
 
     def see_through(self) -> Iterator[Draw]:

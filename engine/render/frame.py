@@ -82,3 +82,4 @@ class Lighting(NamedTuple):
     horizon: Color
     ground: Color
     ambient: float
+    haze: float

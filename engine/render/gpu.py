@@ -76,6 +76,10 @@ class Gpu:
         self._owned.append(made)
         return made
 
+    def give_up(self, owned: _Releasable) -> None:
+        self._owned.remove(owned)
+        owned.release()
+
     def release(self) -> None:
         while self._looks:
             self._looks.popitem()[1].release()
@@ -124,8 +128,7 @@ class Gpu:
                     texture_stamps[number],
                 )
                 if old is not None:
-                    self._owned.remove(old)
-                    old.release()
+                    self.give_up(old)
 
     def _load(self, number: int) -> moderngl.Texture:
         from PIL import Image, ImageOps

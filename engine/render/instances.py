@@ -63,6 +63,7 @@ class Instance(Struct):  # the shaders read it as `LAYOUT`
     kind: int
     texture: int
     serial: int  # of its form, if it has one
+    casts_shadow: int
 
 
 LAYOUT = {
@@ -71,7 +72,7 @@ LAYOUT = {
     "half_size": "3f x4",
     "color": "4f",
     "emissive": "3f x4",
-    "uv_scale": "2f 6x4",
+    "uv_scale": "2f 7x4",
 }
 
 
@@ -88,7 +89,7 @@ class Drawing(Struct):
     joints: JointColumns
     instances: Table[Instance]
     count: int
-    lower: Vec3  # the bounds of all but planes
+    lower: Vec3  # the bounds of all that casts shadows
     upper: Vec3
 
     sides: Annotated[Array[Side], 4]
@@ -116,7 +117,7 @@ def gather_instances(drawing: Drawing, alpha: float) -> None:
             continue
         else:
             _stretch_cord(drawing, row, alpha, instance)
-        instance.texture = meshes.texture_id[row]
+        instance.texture, instance.casts_shadow = meshes.texture_id[row], 1
         instance.color, instance.uv_scale = meshes.color[row], meshes.uv_scale[row]
         glow = meshes.emissive[row]
         instance.emissive = Vec3(glow.r, glow.g, glow.b)

@@ -1,16 +1,21 @@
 """Models on the graphics card: their parts, their textures, and the matrices of their skins."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import moderngl
+import numpy as np
 
 from ..animation.rig import Rig
 from ..gltf.asset import Material, Texture
 from .draw_list import PALETTE_WIDTH, Draw
+from .frame import View
 from .gpu import Gpu, Look, set_uniforms
+from .instances import Instance
 from .model_parts import VERTEX_LAYOUT, parts_of
 
 _PALETTE_UNIT = 2
+_COARSE_BELOW = 260  # pixels across the sphere around a model
 
 
 class ModelGpu:
@@ -18,7 +23,7 @@ class ModelGpu:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._parts: dict[Rig, list[tuple[Material, Look]]] = {}
+        self._parts: dict[tuple[Rig, bool], list[tuple[Material, Look]]] = {}
         self._textures: dict[tuple[Texture, bool], moderngl.Texture] = {}
         self._palette: moderngl.Texture | None = None
 
@@ -33,13 +38,13 @@ class ModelGpu:
         self._palette.write(rows, (0, 0, 3 * PALETTE_WIDTH, height))
         self._palette.use(_PALETTE_UNIT)
 
-    def parts(self, rig: Rig) -> list[tuple[Material, Look]]:
-        if rig not in self._parts:
-            self._parts[rig] = [
+    def parts(self, rig: Rig, is_coarse: bool) -> list[tuple[Material, Look]]:
+        if (key := (rig, is_coarse and has_coarse(rig))) not in self._parts:
+            self._parts[key] = [
                 (material, self._gpu.own(Look(self._gpu.context, vertices, indices, VERTEX_LAYOUT)))
-                for material, vertices, indices in parts_of(rig)
+                for material, vertices, indices in parts_of(*key)
             ]
-        return self._parts[rig]
+        return self._parts[key]
 
     def draw(self, program: moderngl.Program, draw: Draw, material: Material, look: Look) -> None:
         context, rig = self._gpu.context, draw.rig
@@ -70,3 +75,22 @@ class ModelGpu:
             if texture.is_sharp:
                 made.filter = made.filter[0], moderngl.NEAREST
         return self._textures[texture, uses_alpha]
+
+
+def has_coarse(rig: Rig) -> bool:
+    return any(surface.coarse is not None for surface in rig.asset.surfaces[:1])
+
+
+def by_detail(draw: Draw, view: View) -> Iterator[tuple[Draw, bool]]:
+    """Its instances that are large on the screen, and those for which the coarse mesh will do."""
+    if not (draw.rig and has_coarse(draw.rig)):
+        yield draw, False
+        return
+    instances = draw.instances.view(Instance.dtype)
+    away = (
+        1 if view.ortho_height else np.linalg.norm(instances["position"][:, :3] - view.eye, axis=1)
+    )
+    is_small = instances["radius"] * view.size[1] < _COARSE_BELOW * away * view.half_extents[1]
+    for is_coarse in False, True:
+        if len(chosen := instances[is_small == is_coarse]):
+            yield draw._replace(amount=len(chosen), instances=chosen.view(np.uint8)), is_coarse

@@ -15,6 +15,7 @@ from .instances import Drawing
 class ModelColumns(Struct):
     status: Table[Byte]
     visible: Table[bool]
+    shadows: Table[bool]
     color: Table[Color]
     skeleton: Table[SkeletonPointer]
     first_bone: Table[Long]
@@ -50,8 +51,10 @@ def gather_models(drawing: Drawing, models: Models, alpha: float) -> None:
             _add_joint(
                 models, models.bones[columns.first_bone[row] + joint.node], joint.inverse_bind
             )
-        drawing.lower = lowest(drawing.lower, instance.position - ONES * instance.radius)
-        drawing.upper = highest(drawing.upper, instance.position + ONES * instance.radius)
+        instance.casts_shadow = int(columns.shadows[row])
+        if columns.shadows[row]:
+            drawing.lower = lowest(drawing.lower, instance.position - ONES * instance.radius)
+            drawing.upper = highest(drawing.upper, instance.position + ONES * instance.radius)
         drawing.count += 1
 
 

@@ -1,7 +1,7 @@
 """A model's triangles, merged into one part for each material."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +25,12 @@ class Part(NamedTuple):
     indices: NDArray[np.uint32]
 
 
-def parts_of(rig: Rig) -> list[Part]:
+def parts_of(rig: Rig, is_coarse: bool) -> list[Part]:
     """One that is not animated is posed here, once, and needs no skinning."""
     palette, groups = rig.asset.palette(rig.standing.matrices), defaultdict(list)
     for surface in rig.asset.surfaces:
+        if is_coarse and surface.coarse is not None:
+            surface = surface._replace(triangles=surface.coarse)
         groups[surface.material].append(surface)
     parts = []
     for material, surfaces in groups.items():
@@ -37,10 +39,17 @@ def parts_of(rig: Rig) -> list[Part]:
         indices = [
             wound(each, palette) + start for each, start in zip(surfaces, starts, strict=False)
         ]
-        parts.append(
-            Part(material, np.vstack(vertices).astype("f4"), np.vstack(indices).astype("u4"))
-        )
+        parts.append(Part(material, *_welded(np.vstack(vertices).astype("f4"), np.vstack(indices))))
     return parts
+
+
+def _welded(vertices: Any, indices: Any) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
+    """Each vertex that is in use, once. Software OpenGL pays dearly for every one."""
+    used = np.ascontiguousarray(vertices[indices.reshape(-1)])
+    used[:, 4:7] = used[:, 4:7].round(3) + 0  # the normals of one flat face differ by rounding
+    _, first, places = np.unique(used.view(f"V{used[0].nbytes}"), True, True)
+    order = first.argsort()  # as they are first needed
+    return used[first[order]], order.argsort()[places.reshape(-1)].astype("u4")
 
 
 def _vertices(surface: Surface, palette: Floats | None) -> Floats:

@@ -1,6 +1,7 @@
 """Draws a frame: shadow maps, opaque meshes, the sky, then see-through meshes."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import moderngl
@@ -14,7 +15,7 @@ from .draw_list import PALETTE_WIDTH, Draw, DrawList
 from .frame import Lighting, View
 from .geometry import faceting
 from .gpu import Gpu, set_uniforms
-from .model_gpu import ModelGpu
+from .model_gpu import ModelGpu, by_detail
 from .quad_gpu import QuadGpu
 from .settings import RenderSettings
 from .text import Line
@@ -35,8 +36,16 @@ class Renderer:
         self._models, self.quads = ModelGpu(gpu), QuadGpu(gpu)
         self._shadow_maps: moderngl.Framebuffer | None = None
 
+    def configure(self, settings: RenderSettings) -> None:
+        if self._shadow_maps and settings.shadow_map_size != self._settings.shadow_map_size:
+            self._gpu.give_up(self._shadow_maps.depth_attachment)
+            self._gpu.give_up(self._shadow_maps)
+            self._shadow_maps = None
+        self._settings = settings
+
     def draw(self, canvas: Canvas, meshes: DrawList, view: View, lighting: Lighting) -> None:
         gpu, context = self._gpu, self._gpu.context
+        view = replace(view, size=canvas.size) if self._settings.resolution < 1 else view
         if view.is_side_view and not len(meshes.instances):  # a 2D game needs none of what follows
             canvas.target.use()
             context.enable_only(moderngl.NOTHING)
@@ -54,15 +63,15 @@ class Renderer:
         target = canvas.draft or canvas.target
         target.use()
         opaque = list(meshes.opaque(view))
-        self._draw_meshes(opaque, uniforms, features, blending=(False,))
+        self._draw_meshes(opaque, view, uniforms, features, blending=(False,))
         self._draw_sky(view, lighting)
         context.enable(moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         target.depth_mask = False
         self._draw_meshes(
-            [draw for draw in opaque if draw.rig], uniforms, features, blending=(True,)
+            [draw for draw in opaque if draw.rig], view, uniforms, features, blending=(True,)
         )
-        self._draw_meshes(meshes.see_through(), uniforms, features, blending=(False, True))
+        self._draw_meshes(meshes.see_through(), view, uniforms, features, blending=(False, True))
         target.depth_mask = True
         context.enable_only(moderngl.NOTHING)  # as pyglet expects, for what a game draws on top
         if canvas.draft is not None:
@@ -113,6 +122,7 @@ class Renderer:
     def _draw_meshes(
         self,
         draws: Iterable[Draw],
+        view: View,
         uniforms: dict[str, Any],
         features: dict[str, int],
         blending: tuple[bool, ...],
@@ -127,13 +137,13 @@ class Renderer:
                 set_uniforms(program, uniforms)
             return program
 
-        for draw in draws:
+        for draw, is_coarse in (each for whole in draws for each in by_detail(whole, view)):
             if (rig := draw.rig) is None:
                 program = program_for(PLANE=draw.is_plane, TEXTURED=draw.texture > 0)
                 set_uniforms(program, {"faceting": faceting(draw.look)})
                 self._gpu.draw(program, draw)
                 continue
-            for material, look in self._models.parts(rig):
+            for material, look in self._models.parts(rig, is_coarse):
                 if material.blends in blending:
                     textured, holed = material.texture is not None, material.cutoff > 0
                     program = program_for(
@@ -176,7 +186,7 @@ class Renderer:
             return program
 
         if (rig := draw.rig) is not None:
-            for material, look in self._models.parts(rig):
+            for material, look in self._models.parts(rig, is_coarse=True):
                 if not material.blends:
                     holed = material.cutoff > 0 and material.texture is not None
                     program = program_for(MODEL=1, SKINNED=rig.is_animated, HOLED=holed)
@@ -222,6 +232,7 @@ def _light_uniforms(view: View, lighting: Lighting) -> dict[str, Any]:
         "skylight": _linear(lighting.zenith).lerp(_linear(lighting.horizon), _SKY_BLEND) * ambient,
         "groundlight": _linear(lighting.ground) * ambient,
         "horizon": lighting.horizon[:3],
+        "air": lighting.haze,
         "lamp_count": min(len(lamps), MOST_LAMPS),
         "lamps": places,
         "lamp_colors": colors,

@@ -64,6 +64,16 @@ class Screen(Display):
         if self._made is not None:
             self._made.resize(self._request)
 
+    @property
+    def settings(self) -> RenderSettings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: RenderSettings) -> None:
+        if self._made is not None and settings != self._settings:
+            self._made.configure(settings)
+        self._settings = settings
+
     def measures(self) -> list[float]:
         return [*self.size, self.scale]
 
@@ -94,14 +104,14 @@ class Screen(Display):
         self._window.begin_frame()
 
     def draw_world(self, meshes: DrawList, view: View, lighting: Lighting) -> None:
-        self._window.renderer.draw(self._window.canvas, meshes, view, lighting)
+        self._window.renderer.draw(self._window.world_canvas, meshes, view, lighting)
 
     def draw_lines(self, draw: Draw, view: View, hidden: float) -> None:
         self._window.renderer.draw_lines(self._window.canvas, draw, view, hidden)
 
     def draw_quads(self, quads: NDArray[Any], view: View) -> None:
         if len(quads):
-            self._window.renderer.draw_quads(self._window.canvas, quads, view, {}, True)
+            self._window.renderer.draw_quads(self._window.world_canvas, quads, view, {}, True)
 
     def draw_icons(self, quads: NDArray[Any], view: View, atlas: Any) -> None:
         """They are in the world, but nothing hides them."""

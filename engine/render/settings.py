@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..maths.domains import Checked, Integer, Optional, Positive, Switch
+from ..maths.domains import Checked, Integer, Number, Optional, Positive, Switch
 
 
 @dataclass(frozen=True)
@@ -18,5 +18,7 @@ class RenderSettings(Checked):
     """Texels along each side of each of the sun's shadow maps, of which there are up to three."""
     shadow_distance: Positive = 80.0
     """Metres from the camera up to which a large scene has shadows. A small one always has."""
+    resolution: Annotated[float, Number(0.1, 1)] = 1.0
+    """The part of the picture's width and height at which the world is drawn. Text stays sharp."""
     vsync: Switch = True
     """Whether a window waits for the screen before it shows a frame."""

@@ -57,6 +57,8 @@ class Window:
             raise GraphicsError(f"OpenGL 3.3 is needed, but this is {version / 100:.1f}.{_ADVICE}")
         self.renderer = Renderer(self._gpu, settings)
         self._canvas: Canvas | None = None
+        self._world_canvas: Canvas | None = None
+        self._is_enlarged = False
         self._gamepads: Gamepads | None = None
 
     @property
@@ -74,13 +76,36 @@ class Window:
         if not (pyglet.options.headless or self._window.fullscreen):
             self._window.set_size(*request.size)
 
+    def configure(self, settings: RenderSettings) -> None:
+        self._window.switch_to()
+        self._window.set_vsync(settings.vsync)
+        self._settings = settings
+        self.renderer.configure(settings)
+        self._release_canvases()
+
     @property
-    def canvas(self) -> Canvas:
-        if self._canvas is None:
-            samples = self._settings.antialiasing
+    def world_canvas(self) -> Canvas:
+        """It may be smaller than the picture."""
+        if self._world_canvas is None:
+            samples, part = self._settings.antialiasing, self._settings.resolution
             if samples is None:  # in software, four samples make a frame three times as slow
                 samples = 1 if self.shown and self._gpu.is_software else _USUAL_SAMPLES
-            self._canvas = Canvas(self._gpu.context, self.size, samples)
+            width, height = (max(round(side * part), 1) for side in self.size)
+            self._world_canvas = self._canvas = Canvas(self._gpu.context, (width, height), samples)
+            if (width, height) != self.size:
+                self._canvas = Canvas(self._gpu.context, self.size, 0)
+        return self._world_canvas
+
+    @property
+    def canvas(self) -> Canvas:
+        """The whole picture, with all of the world that has been drawn."""
+        world = self.world_canvas
+        assert self._canvas is not None
+        if self._canvas is not world and not self._is_enlarged:
+            self._canvas.target.clear()  # for its depths
+            _copy(world, self._canvas.target.glo, self._canvas.size)
+            self._canvas.target.use()
+        self._is_enlarged = True
         return self._canvas
 
     def show(self, input: Input, on_close: Callable[[], None]) -> None:
@@ -105,23 +130,32 @@ class Window:
     def begin_frame(self) -> None:
         self._window.switch_to()
         if self._canvas is not None and self._canvas.size != self.size:
-            self._canvas.release()
-            self._canvas = None
-        self.canvas.target.use()
-        self.canvas.target.clear()
+            self._release_canvases()
+        self._is_enlarged = False
+        self.world_canvas.target.use()
+        self.world_canvas.target.clear()
 
     def present(self) -> None:
-        gl, whole = pyglet.gl, (0, 0, *self.canvas.size)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.canvas.resolve().glo)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        _copy(self.canvas, 0, self.canvas.size)
         self._window.flip()
 
     def close(self) -> None:
         self._window.switch_to()
-        if self._canvas is not None:
-            self._canvas.release()
+        self._release_canvases()
         if self._gamepads:
             self._gamepads.close()
         self._gpu.release()
         self._window.close()
+
+    def _release_canvases(self) -> None:
+        for canvas in filter(None, {self._canvas, self._world_canvas}):
+            canvas.release()
+        self._canvas = self._world_canvas = None
+
+
+def _copy(canvas: Canvas, framebuffer: int, size: tuple[int, int]) -> None:
+    gl = pyglet.gl
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, canvas.resolve().glo)
+    gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, framebuffer)
+    blend = gl.GL_NEAREST if size == canvas.size else gl.GL_LINEAR
+    gl.glBlitFramebuffer(0, 0, *canvas.size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, blend)

@@ -2,12 +2,13 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from ..errors import InvalidValueError, SaveError
+from ..errors import GambolError, InvalidValueError, SaveError
 from ..files import write_atomically
 
 FORMAT = 1
@@ -21,21 +22,35 @@ def located(path: Any) -> Path:
     return Path(os.path.abspath(path))
 
 
-def write(path: Path, content: dict[str, Any]) -> None:
+def spelled(content: dict[str, Any]) -> bytes:
     content = {"build": build(), **content}
     whole = {"gambol": _KIND, "format": FORMAT, "checksum": _checksum(content), **content}
     lines = (f"{json.dumps(name)}: {_text(value)}" for name, value in whole.items())
-    write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def read(path: Path) -> tuple[dict[str, Any], bool]:
-    """Its content, and whether that is just as it was written."""
+def write(path: Path, data: bytes) -> None:
+    try:
+        with suppress(OSError):  # then the writing says why
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+    except GambolError as error:
+        raise SaveError(str(error)) from None
+
+
+def read(path: Path) -> bytes:
     try:
         if path.stat().st_size > _LARGEST:
             raise SaveError(f"{path} is no save: one has at most {_LARGEST >> 20} MB.")
-        content = json.loads(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def parsed(path: Path, data: bytes) -> tuple[dict[str, Any], bool]:
+    """Its content, and whether that is just as it was written."""
+    try:
+        content = json.loads(data)
     except (ValueError, RecursionError):
         raise SaveError(
             f"{path} is no save of a Gambol game, or is damaged or cut short."

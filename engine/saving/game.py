@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 from ..ecs.component import BUILT_IN, component_class, parameters_of
 from ..ecs.domains import Choice, Record, Variant
 from ..ecs.store import Store
+from ..input import Deck
 from ..maths import Quat, Vec2, Vec3
 from ..maths.built_shapes import Part
 from ..maths.color import Color
@@ -28,6 +29,7 @@ class Game(NamedTuple):
     flow: Flow
     code: list[Any]  # its installers and systems
     methods: Mapping[str, Callable[..., object]]  # of the app, which a timer may call
+    deck: Deck | None
 
     def functions(self) -> dict[str, Callable[..., object]]:
         """Those that are defined at the top of the game's own modules."""

@@ -27,7 +27,9 @@ from .values import Decoder
 
 def load(given: str | os.PathLike[str], game: Game) -> None:
     path = file.located(given)
-    content, is_intact = file.read(path)
+    content, is_intact = file.parsed(
+        path, game.deck.load(path, file.read) if game.deck else file.read(path)
+    )
     reader = _Reader(game, path, content, is_intact)
     with reader.blaming("it"):
         snapshot = reader.snapshot()

@@ -13,6 +13,7 @@ from ..ecs.handle import Handle
 from ..ecs.table import CHANGES, STATUS
 from ..errors import GambolError, InvalidValueError, SaveError
 from ..kernel.block import Cache
+from ..replay import Player
 from ..snapshot import Snapshot, capture
 from ..snapshot.objects import Saved, Stateful
 from . import file
@@ -33,10 +34,9 @@ def save(given: str | os.PathLike[str], game: Game) -> None:
         "library": [each.as_posix() for each in game.flow.library],
         **_Writer(game, snapshot).content(),
     }
-    try:
-        file.write(path, content)
-    except GambolError as error:
-        raise SaveError(str(error)) from None
+    data = file.spelled(content)
+    if not isinstance(game.deck, Player):  # a replay must not overwrite the saves of today
+        file.write(path, data)
 
 
 class _Writer:

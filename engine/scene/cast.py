@@ -34,6 +34,7 @@ class Cast:
 
     def __init__(self, first_id: int, existing: Mapping[str, int], faults: Faults) -> None:
         self.members: list[Member] = []
+        self.everyone: list[Member] = []  # with those that are there already
         self.named: dict[str, Member] = {}
         self._originals: dict[int, Handle] = {}  # by the id of the part that each was made from
         self._first_id, self._existing, self._faults = first_id, existing, faults
@@ -41,6 +42,17 @@ class Cast:
     def add(self, template: Template, name: str | None = None) -> None:
         limit_size(template, len(self.members))
         self._add(template, None, name)
+
+    def adopt(self, template: Template) -> None:
+        """Its entities are still there from an earlier scene. Those without names are not found."""
+        spare = Cast(0, {}, self._faults)
+        spare.add(template)
+        for member in spare.members:
+            member.entity = 0
+        for name, member in spare.named.items():
+            if name in self._existing:
+                member.entity, self.named[name] = self._existing[name], member
+        self.everyone += spare.members
 
     @property
     def names(self) -> dict[str, int]:
@@ -58,6 +70,7 @@ class Cast:
             own_name = f"{name}[{index}]" if name and template.grid else name
             member = Member(self._first_id + len(self.members), template, parent, own_name, offset)
             self.members.append(member)
+            self.everyone.append(member)
             if own_name:
                 self._announce(member, own_name)
             for child in template.children:

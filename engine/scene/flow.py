@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import GambolError
+from ..errors import GambolError, SceneError
 from ..events import SCENE_LOADED, Events
 from ..input import Input
 from .bindings import InputDirector
@@ -39,6 +39,7 @@ class Flow:
         self.library: dict[Path, None] = {}  # the files whose prefabs the app has, in order
         self.watchers: list[Callable[[Document, Cast], None]] = []  # hear of each load
         self.sweepers: list[Callable[[], None]] = [events._end_scene]  # remove what goes with one
+        self.shows_fault: Callable[[Path, SceneError], bool] = lambda path, error: False
         self._documents: list[Document] = []  # of `next`
         self._own_settings: dict[str, Any] | None = None  # those from before any scene
 
@@ -54,15 +55,22 @@ class Flow:
         self._announce(event)
         return dict(event.entities)
 
+    def found(self, path: Any) -> Any:
+        """One that is not in the working folder is looked for beside the present scene."""
+        is_lost = isinstance(path, str | os.PathLike) and not os.path.exists(path)
+        return self.basic[-1].parent / path if is_lost and self.basic else path
+
     def switch(self, path: str | os.PathLike[str]) -> None:
-        if isinstance(path, str | os.PathLike) and self.basic and not os.path.exists(path):
-            path = self.basic[-1].parent / path
-        self._prepare([Document(path)])
+        self.prepare([Document(self.found(path))])
 
     def reload(self) -> None:
         if not self.basic:
             raise GambolError("There is no scene to reload: none has been loaded.")
-        self._prepare([*map(Document, self.basic)])
+        try:
+            self.prepare([*map(Document, self.basic)])
+        except SceneError as error:
+            if not self.shows_fault(self.basic[-1], error):
+                raise
 
     def change(self) -> None:
         """To the scenes that are `next`."""
@@ -105,7 +113,7 @@ class Flow:
             self._announce(SceneEvent(path, names, from_save=True))
         return True
 
-    def _prepare(self, documents: list[Document]) -> None:
+    def prepare(self, documents: list[Document]) -> None:
         self._stage.try_out(documents, self._leaving())
         self.next, self._documents = tuple(document.path for document in documents), documents
 
@@ -113,7 +121,7 @@ class Flow:
         if self._own_settings is None:
             self._own_settings = {name: get() for name, get in self._stage.getters.items()}
         cast = self._stage.load(document)
-        entities = tuple(member.entity for member in cast.members)
+        entities = tuple(member.entity for member in cast.everyone)
         self.scenes = (*beside, Scene(document.path, entities, is_basic))
         self.library.pop(document.path, None)
         self.library[document.path] = None

@@ -32,7 +32,7 @@ class Mark(NamedTuple):
 
 
 def marks_of(cast: Cast) -> list[Mark]:
-    index_of = {id(member): index for index, member in enumerate(cast.members)}
+    index_of = {id(member): index for index, member in enumerate(cast.everyone)}
     known: dict[int, Fields] = {}  # a grid's entities share their parts
 
     def fields_of(part: Part) -> Fields:
@@ -41,7 +41,7 @@ def marks_of(cast: Cast) -> list[Mark]:
         return known[id(part)]
 
     marks = []
-    for member in cast.members:
+    for member in cast.everyone:
         parts = {cls: fields_of(part) for cls, part in member.template.parts.items()}
         parts[Transform] = parts.get(Transform, frozenset()) | {("position", member.offset)}
         marks.append(Mark(index_of.get(id(member.parent), _ROOT), member.name, parts))
@@ -62,21 +62,24 @@ def patch(
 ) -> tuple[list[Mark], tuple[int, ...]]:
     """Returns the new marks, and the entity of each."""
     store, world, faults = stage.store, stage.store.world, document.faults
-    stage.try_out([document], own := {*entities})
+    stage.try_out([document], own := {*entities} - {0})
     cast, prefabs = stage.cast_of(document, own)
     new, fresh, kept = marks_of(cast), list[Member](), list[tuple[Member, Mark, Mark]]()
     former = _pair(old, new)
-    for index, member in enumerate(cast.members):
+    wanted = {*map(id, cast.members)}
+    for index, member in enumerate(cast.everyone):
+        if id(member) not in wanted:
+            continue
         was, is_orphan = former.get(index), member.parent and not member.parent.entity
         if was is not None and store.is_alive(entities[was]):
             member.entity = entities[was]
             kept.append((member, old[was], new[index]))
-        elif is_orphan or (was is not None and old[was].parts == new[index].parts):
+        elif is_orphan or was is not None:
             member.entity = 0  # the game has deleted it
         else:
             member.entity = world.next_id + len(fresh)
             fresh.append(member)
-    ids = tuple(member.entity for member in cast.members)
+    ids = tuple(member.entity for member in cast.everyone)
     changed = [each for each in kept if each[1].parts != each[2].parts]
     cast.members = [*fresh, *(member for member, _, _ in changed)]
     cast.make_components()

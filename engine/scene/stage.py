@@ -80,8 +80,10 @@ class Stage:
             with faults.noting():
                 template = prefabs.apply(template)
                 name = template.name and template.name.value + "[0]" * bool(template.grid)
-                if not (names.get(name or "") in staying and any(map(_outlives, template.parts))):
-                    cast.add(template)  # or else it is still there from an earlier scene
+                if names.get(name or "") in staying and any(map(_outlives, template.parts)):
+                    cast.adopt(template)
+                else:
+                    cast.add(template)
         return cast, prefabs.complete
 
     def prefabs_with(self, document: Document) -> Prefabs:

@@ -171,7 +171,7 @@ class UI:
 
     # The gate of `Input`
 
-    def takes_press(self, key: str) -> bool:
+    def _takes_press(self, key: str) -> bool:
         if key in self._taken or not self._roots:
             return key in self._taken
         if key.startswith("mouse_"):
@@ -187,7 +187,7 @@ class UI:
         self._taken.add(key)
         return True
 
-    def takes_release(self, key: str) -> bool:
+    def _takes_release(self, key: str) -> bool:
         if key not in self._taken:
             return False
         self._taken.remove(key)
@@ -197,7 +197,7 @@ class UI:
                 self._calls.append(partial(widget.on_release, self._pointer()))
         return True
 
-    def takes_scroll(self, notches: float) -> bool:
+    def _takes_scroll(self, notches: float) -> bool:
         if (widget := self._under_pointer()) is None:
             return False
         for root in self._roots:
@@ -205,7 +205,7 @@ class UI:
                 root.scrolled, self._is_laid_out = root.scrolled - notches * _NOTCH, False
         return True
 
-    def let_go(self) -> None:
+    def _let_go(self) -> None:
         """The window has lost the focus, so releases will go elsewhere."""
         if self._active is not None:
             self._active.pressed = False

@@ -9,6 +9,7 @@ from ...components import Camera, CharacterController, FollowCamera, RigidBody, 
 from ...engine import App, PhysicsWorld, Quat, Vec3
 from ...engine.ecs.store import Store
 from ..control.hands import Hands
+from .viewpoint import active_camera
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class FollowTuning:
     recovery: float = 0.25  # s in which it backs away again once a wall is past
     lowest_deg: float = -35.0
     highest_deg: float = 75.0
+    near: float = 1.4  # m; when it has less room than this it rises, to look over the head
+    rise: float = 0.65  # m, with no room at all
     leap: float = 6.0  # m; a target that has moved farther than this has been teleported
     trifle: float = 0.7  # m from the middle to the corner of a body that is not worth dodging
     most_trifles: int = 6  # that are looked past
@@ -43,7 +46,7 @@ class FollowCameraSystem(esper.Processor):
                 if follow.yaw_deg is None:
                     x, _, z = target.forward
                     follow.yaw_deg = 0.0 if is_flat else degrees(atan2(-x, -z))
-                if camera.active and not is_flat:
+                if own is active_camera(self._store.world) and not is_flat:
                     self._steer(follow)
                 self._place(follow, own[Transform], target, dt, is_flat)
 
@@ -71,7 +74,13 @@ class FollowCameraSystem(esper.Processor):
         if arm is not None and arm < room:
             room += (arm - room) * exp(-dt / TUNING.recovery)
         vars(follow).update(_focus=focus, _arm=room)
-        camera.position, camera.rotation = focus + back * room, rotation
+        place, rise = (
+            focus + back * room,
+            TUNING.rise * (1 - room / min(TUNING.near, follow.distance)),
+        )
+        if rise > 1e-3:
+            place += (0, self._room(follow, place, Vec3(0, 1, 0), rise), 0)
+        camera.position, camera.rotation = place, rotation
 
     def _room(self, follow: FollowCamera, start: Vec3, way: Vec3, most: float) -> float:
         ignored = [follow.target]

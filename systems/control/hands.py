@@ -19,9 +19,10 @@ _STICK_TURN_DEG = 170.0  # a second, at full tilt
 
 @dataclass
 class Grip:
-    """A resource: what the controllers have last done with the mouse."""
+    """A resource: what the controllers have last done with the mouse, and made."""
 
     wants_mouse: bool = False
+    eyes: tuple[tuple[int, int], ...] = ()  # each first-person entity with the camera made for it
 
 
 class Hands:

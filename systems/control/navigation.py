@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import hypot, inf, sqrt
+from random import Random
 from typing import Any
 
 import esper
@@ -26,6 +27,8 @@ class NavTuning:
     retry_wait: float = 1.0  # s between tries while it is blocked
     slow: float = 0.25  # of its speed, below which something is in its way
     patience: float = 0.35  # s for which it presses on
+    tries: int = 3  # that fail before it counts as blocked
+    progress: float = 0.7  # m from where it first got stuck, after which it has got past
     sidestep: float = 0.5  # s for which it then tries to pass
 
 
@@ -75,7 +78,7 @@ class NavAgentSystem(esper.Processor):
             path = path[1:]
         left = sum(_level(b - a) for a, b in zip((feet, *path), path, strict=False))
         if is_level and distance <= near and left <= near + TUNING.slack:  # so not through a wall
-            state.update(arrived=True, blocked=False, path=(), _goal=None, _stuck=0.0)
+            state.update(arrived=True, blocked=False, path=(), _goal=None, _stuck=0.0, _tries=0)
             return None
         if left < min(near, TUNING.at_point) / 2:
             has_tried = agent._goal == goal and _level(feet - agent._planned_at) < TUNING.slack
@@ -124,7 +127,8 @@ class NavAgentSystem(esper.Processor):
             if arrives and _level(goal - path[-1]) < body.radius / 2:
                 path = (*path[:-1], Vec3(goal.x, path[-1].y, goal.z))
         wait = TUNING.retry_wait if agent.blocked or not arrives else TUNING.replan_wait
-        is_blocked = agent.blocked and not (arrives and _level(path[-1] - feet) > TUNING.slack)
+        is_free = arrives and not agent._tries and _level(path[-1] - feet) > TUNING.slack
+        is_blocked = agent.blocked and not is_free
         vars(agent).update(path=path, blocked=is_blocked, _goal=goal, _planned_at=feet, _wait=wait)
 
     def _along(self, agent: NavAgent, body: Any, feet: Vec3, left: float, dt: float) -> Vec3:
@@ -136,14 +140,26 @@ class NavAgentSystem(esper.Processor):
             run = _level(path[0] - feet) - TUNING.corner + TUNING.corner / max(1 - turned**2, 1e-6)
         speed = min(agent.speed, sqrt(braking * max(min(left, run), 1e-3)))
 
-        stuck, is_slow = agent._stuck, _level(body.velocity) < TUNING.slow * speed
-        stuck = stuck + dt if is_slow or stuck > TUNING.patience else 0.0
-        if stuck > TUNING.patience + TUNING.sidestep:
-            stuck, vars(agent)["_goal"] = 0.0, None  # the level may have changed, too
+        return self._past_obstacles(agent, body, feet, way, speed, dt) * speed
+
+    def _past_obstacles(
+        self, agent: NavAgent, body: Any, feet: Vec3, way: Vec3, speed: float, dt: float
+    ) -> Vec3:
+        """Held up, it steps aside. If that does not help, it now and then backs off to give way."""
+        state, is_slow = vars(agent), _level(body.velocity) < TUNING.slow * speed
+        stuck = agent._stuck + dt if is_slow or agent._stuck > TUNING.patience else 0.0
+        if agent._tries and way.dot(feet - agent._stuck_at) > TUNING.progress:
+            state.update(_tries=0, blocked=False)
+        entity = self._store.entity_at(body._row)
+        backs_off = agent._tries > 0 and Random(entity * 1000 + agent._tries).random() < 0.5
+        if stuck > TUNING.patience + TUNING.sidestep * (1 + 2 * backs_off):
+            at = agent._stuck_at if agent._tries else feet
+            state.update(_tries=agent._tries + 1, _stuck_at=at, _goal=None)  # the level may be new
+            stuck, state["blocked"] = 0.0, agent._tries >= TUNING.tries
         elif stuck > TUNING.patience and not body.planar:
-            way = (way.cross((0, 1, 0)) + way * 0.3).normalized()
-        vars(agent)["_stuck"] = stuck
-        return way * speed
+            way = (way.cross((0, 1, 0)) + way * (-1.2 if backs_off else 0.3)).normalized()
+        state["_stuck"] = stuck
+        return way
 
 
 def _level(way: Vec3) -> float:

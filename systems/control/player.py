@@ -15,7 +15,7 @@ from ...components import (
 from ...engine import Input, Quat, Vec2, Vec3
 from ...engine.ecs.store import Store
 from ..camera.viewpoint import active_camera
-from .hands import Hands
+from .hands import Grip, Hands
 
 _EYES = 0.93  # of a character's height
 _FOV_DEG = 70.0
@@ -56,11 +56,15 @@ class PlayerControlSystem(esper.Processor):
 class PlayerLookSystem(esper.Processor):
     """Turns a first-person player, gives each player a camera, and holds the mouse for them."""
 
-    def __init__(self, store: Store, hands: Hands) -> None:
-        self._store, self._world, self._hands = store, store.world, hands
+    def __init__(self, store: Store, hands: Hands, grip: Grip) -> None:
+        self._store, self._world, self._hands, self._grip = store, store.world, hands, grip
 
     def process(self, dt: float) -> None:
         world, wants_mouse, lookers = self._world, False, []
+        for pair in self._grip.eyes:
+            if FirstPersonController not in world.entities.get(pair[0], ()):
+                esper.delete_entity(pair[1], immediate=True)
+                self._grip.eyes = tuple(other for other in self._grip.eyes if other != pair)
         for entity in world.having(ThirdPersonController):
             player = world.entities[entity][ThirdPersonController]
             wants_mouse |= player.enabled and player.capture_mouse and not self._is_planar(entity)
@@ -87,6 +91,7 @@ class PlayerLookSystem(esper.Processor):
                 body = entities[entity].get(CharacterController) or CharacterController()
                 eyes = Transform((0, body.height * _EYES, 0), parent=entity)
                 camera = esper.create_entity(eyes, Camera(_FOV_DEG))
+                self._grip.eyes += ((entity, camera),)
             player.camera = camera
         return entities[player.camera or 0][Transform]
 

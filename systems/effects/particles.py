@@ -3,7 +3,7 @@
 import esper
 import numpy as np
 
-from ...components import ParticleEmitter, Transform
+from ...components import ParticleEmitter, Sound, Transform
 from ...components.effects import MOST_PARTICLES
 from ...engine.ecs.store import Store
 from ...engine.render.particles import quads_of
@@ -40,7 +40,8 @@ class ParticleSystem(esper.Processor):
             ):
                 batches = batches[1:]
             state.update(burst=0, _clock=clock, _due=due, _batches=batches)
-            if emitter.delete and not (batches or emitter.rate):
+            rings = Sound in own and own[Sound].playing and not own[Sound].loop
+            if emitter.delete and not (batches or emitter.rate or rings):
                 esper.delete_entity(entity)
 
 

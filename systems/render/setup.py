@@ -47,7 +47,7 @@ def add_audio(app: App) -> None:
         view = viewpoint.view(screen.size)
         return view.eye * (1, 1, not view.is_side_view), view.rotation
 
-    app.add_resource(Audio(lambda: screen.is_open, ears))
+    app.add_resource(Audio(lambda: screen.is_open, ears, app.resource(Flow).found))
     app.events._built_in.append(FINISHED)
 
 

@@ -1,5 +1,7 @@
 """The system that draws meshes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import esper
@@ -7,6 +9,7 @@ import esper
 from ...components import (
     CharacterController,
     Collider,
+    FirstPersonController,
     Joint,
     Light,
     LightKind,
@@ -23,7 +26,7 @@ from ...engine.render.frame import Lamp, Lighting, Sun
 from ...engine.render.quads import PLANE_REACH, QuadList
 from ...engine.render.screen import Screen
 from ..animation.troupe import Troupe
-from ..camera.viewpoint import Viewpoint
+from ..camera.viewpoint import Viewpoint, active_camera
 
 # From high up, over the left shoulder of the default camera, so that every side has its own shade.
 _DEFAULT_SUN_ROTATION = Quat.from_euler_deg(-52, -28, 0)
@@ -53,7 +56,8 @@ class WorldRenderSystem(esper.Processor):
 
     def process(self, dt: float) -> None:
         self._troupe.pose()
-        self._meshes.gather(self._troupe.studio.block.tables["bones"], self._troupe.joint_count)
+        with self._without_own_body():
+            self._meshes.gather(self._troupe.studio.block.tables["bones"], self._troupe.joint_count)
         quads = self._quads.gather()
         flats = quads[(quads["half_width"] != PLANE_REACH) | (quads["half_height"] != PLANE_REACH)]
         self._viewpoint.look_over(self._screen.size, self._meshes.instances, flats)
@@ -62,6 +66,23 @@ class WorldRenderSystem(esper.Processor):
             self._meshes.instances = self._meshes.instances[:0]  # all are planes, seen edge on
         self._screen.draw_world(self._meshes, view, self._lighting())
         self._screen.draw_quads(quads if view.is_side_view else flats, view)
+
+    @contextmanager
+    def _without_own_body(self) -> Iterator[None]:
+        """A first-person camera is inside its character's head."""
+        world, camera = self._world, active_camera(self._world)
+        players = (world.entities[entity] for entity in world.having(FirstPersonController))
+        seeing = (
+            o for o in players if world.entities.get(o[FirstPersonController].camera) is camera
+        )
+        hidden = [own[Model] for own in seeing if camera and Model in own and own[Model].visible]
+        for model in hidden:
+            model.visible = False
+        try:
+            yield
+        finally:
+            for model in hidden:
+                model.visible = True
 
     def _lighting(self) -> Lighting:
         world = self._world
@@ -77,7 +98,7 @@ class WorldRenderSystem(esper.Processor):
                 )
         skies = [world.entities[entity][Sky] for entity in world.having(Sky)]
         sky: Any = skies[-1] if skies else Sky()
-        return Lighting(sun, lamps, sky.zenith, sky.horizon, sky.ground, sky.ambient)
+        return Lighting(sun, lamps, sky.zenith, sky.horizon, sky.ground, sky.ambient, sky.haze)
 
 
 def _sun(light: Any, rotation: Quat) -> Sun:

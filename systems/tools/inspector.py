@@ -2,7 +2,7 @@
 
 import dataclasses
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import PurePath
@@ -85,6 +85,8 @@ def _short(value: Any) -> str:
             return "#" + bytes(round(255 * part) for part in value[: 3 + (value.a < 1)]).hex()
         case Enum() | PurePath():
             return value.name
+        case Mapping():
+            return reprlib.repr(dict(value))
         case float():
             return f"{round(value, 3) + 0:g}"
         case int() if value > 0xFFFF and value & (value + 1) == 0:  # a mask

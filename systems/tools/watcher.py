@@ -39,6 +39,7 @@ class Watcher:
         self._tried: dict[Path, Stamps] = {}  # by the file that is read again
         self._settling: dict[Path, Stamps] = {}  # an editor may be half way through writing
         flow.watchers.append(self._note_scene)
+        flow.shows_fault = self._show
 
     def look(self) -> None:
         watched = [*self._watched()]
@@ -56,6 +57,11 @@ class Watcher:
                     self._forgive(path)
                     self._app.events.emit(RELOADED, path=path)
             self._settling[path] = now
+
+    def _show(self, path: Path, error: GambolError) -> bool:
+        if self._app.hot_reload:
+            self.errors[path] = str(error)
+        return self._app.hot_reload
 
     def _forgive(self, path: Path) -> None:
         """What has been mended may be what another file was lacking."""
@@ -80,6 +86,7 @@ class Watcher:
         marks = marks_of(cast) if self._app.hot_reload else None
         self._scenes[document.path] = _Known(document.stamps, marks, document.settings)
         self._tried.pop(document.path, None)
+        self.errors.pop(document.path, None)
 
     def _reload_scene(self, path: Path) -> None:
         flow, known, document = self._flow, self._scenes[path], Document(path)
@@ -88,7 +95,7 @@ class Watcher:
         if known.marks is None or any(
             len(flow.scenes[i].entities) != len(known.marks) for i in copies
         ):
-            flow.reload()  # the world has come from a save, and cannot be matched with the file
+            flow.prepare([*map(Document, flow.basic)])  # the world cannot be matched with the file
             return
         scenes, marks = [*flow.scenes], known.marks
         for index in copies:

@@ -4,14 +4,23 @@ import doctest
 import importlib
 import re
 import runpy
+import shlex
 import shutil
 
 import pytest
 from gambol.components import RigidBody, Transform
 
-from support.processes import ROOT, output, python
+from support.processes import GAMBOL, ROOT, output, python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "examples/README.md"]
+EXAMPLES = sorted((ROOT / "examples").rglob("*.py"))
+PRINTED = {
+    "getting-started": "2 lost 3",
+    "using-physics": "2 hit 1 with 5",
+    "characters": "2 ended jump",
+    "flow": "hall.yaml",
+}
+COMMANDS = {"gambol": GAMBOL, "python": (), "pytest": ("-m", "pytest")}
 WITH_EXAMPLES = [
     ".".join(("gambol", *path.relative_to(ROOT).with_suffix("").parts))
     for folder in ("engine", "components", "systems", "game")
@@ -32,15 +41,44 @@ def test_docstring_examples(name):
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
-def test_getting_started_runs_from_top_to_bottom():
-    assert "lost 3" in output("-c", "\n".join(blocks(ROOT / "docs/getting-started.md", "python")))
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.stem)
+def test_every_block_of_the_page_runs(page, opengl, tmp_path):
+    """One whose first line names a file is that file. The other Python blocks make one script."""
+    shutil.copytree(ROOT / "examples/slingshot/art", tmp_path, dirs_exist_ok=True)
+    for image in "zzz.png", "block.png":
+        shutil.copy(ROOT / "scenes/block.png", tmp_path / image)
+    script, scenes = [], []
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M):
+        if named := re.match(r"(?:#|//) (\w+\.\w+)(, continued)?\n", text):
+            with (tmp_path / named[1]).open("a" if named[2] else "w", encoding="utf-8") as file:
+                file.write(text)
+        elif language == "sh":
+            for command, *arguments in (shlex.split(line, True) for line in text.splitlines()):
+                output(*COMMANDS[command], *arguments, cwd=tmp_path)
+        elif language == "yaml":
+            scenes.append(tmp_path / f"{len(scenes)}.yaml")
+            scenes[-1].write_text(text, "utf-8")
+        else:
+            assert language == "python"
+            script.append(text)
+    script += ["from gambol.engine import App", "from gambol.game import default_installers"]
+    script += [f"App(*default_installers(), headless=True).load_scene({s.name!r})" for s in scenes]
+    if script[2:]:
+        assert output("-c", "\n".join(script), cwd=tmp_path).startswith(PRINTED.get(page.stem, ""))
 
 
-def test_scenes_in_the_manual_have_no_faults(write):
-    page = ROOT / "docs/scene-files.md"
-    game = write("\n".join([*blocks(page, "python"), "installers = []"]), "manual.py")
-    scenes = [write(text, f"{number}.yaml") for number, text in enumerate(blocks(page, "yaml"))]
-    assert output("-m", "gambol.game", "check", *scenes, "--game", game).count("no faults") == 2
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
+def test_every_example_runs_and_is_listed(example):
+    done = python(example)
+    assert done.returncode == 0 and "running 300 frames headless" in done.stderr, done.stderr
+    assert example.name in (ROOT / "examples/README.md").read_text("utf-8")
+
+
+def test_the_reference_is_up_to_date_and_says_something_of_every_name():
+    made = runpy.run_path(str(ROOT / "docs/make_reference.py"))
+    assert made["reference"]() == made["PAGE"].read_text("utf-8"), "run docs/make_reference.py"
+    for module in (importlib.import_module(f"gambol.{name}") for name in made["MODULES"]):
+        assert [name for name in module.__all__ if not made["summary"](getattr(module, name))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -70,38 +108,3 @@ def test_lander_can_be_flown_onto_the_pad(make_app, capsys):
             (app.input.press if down else app.input.release)(key)
         app.step()
     assert "Landed!" in capsys.readouterr().out
-
-
-def test_using_physics_runs_from_top_to_bottom(app, write):
-    page = ROOT / "docs/using-physics.md"
-    assert output("-c", "\n".join(blocks(page, "python"))).startswith("2 hit 1 with 5")
-    assert list(app.load_scene(write(*blocks(page, "yaml")))) == ["lamp", "cord"]
-
-
-def test_characters_runs_from_top_to_bottom(app, write):
-    page = ROOT / "docs/characters.md"
-    assert output("-c", "\n".join(blocks(page, "python"))) == "2 ended jump\n"
-    assert "hero" in app.load_scene(write(*blocks(page, "yaml")))
-
-
-def test_2d_runs_from_top_to_bottom(app, write):
-    page = ROOT / "docs/2d.md"
-    assert output("-c", "\n".join(blocks(page, "python"))) == ""
-    assert "crate" in app.load_scene(write(*blocks(page, "yaml")))
-
-
-def test_ui_runs_from_top_to_bottom(opengl):
-    script = [*blocks(ROOT / "docs/ui.md", "python"), "print(app.screenshot().shape)"]
-    assert output("-c", "\n".join(script)) == "(720, 1280, 3)\n"
-
-
-@pytest.mark.parametrize(
-    "name", ["interaction", "dialogue", "control", "flow", "effects", "saving"]
-)
-def test_page_runs_from_top_to_bottom(name, write, tmp_path):
-    page = ROOT / f"docs/{name}.md"
-    for text in [*blocks(page, "yaml"), *blocks(page, "yarn")]:
-        write(text, text.split()[1])
-    shutil.copytree(ROOT / "examples/slingshot/art", tmp_path, dirs_exist_ok=True)
-    shutil.copy(ROOT / "scenes/block.png", tmp_path / "zzz.png")
-    output("-c", "\n".join(blocks(page, "python")), cwd=tmp_path)

@@ -1,7 +1,5 @@
 """The two example games, played to a win with the input that a player has."""
 
-import importlib.util
-import sys
 from math import atan2, degrees, hypot
 
 import esper
@@ -9,16 +7,8 @@ import pytest
 from gambol.components import FirstPersonController, RigidBody, Transform
 from gambol.engine import Vec3
 
+from support.examples import imported
 from support.pointer import tap
-from support.processes import ROOT
-
-
-def imported(name):
-    spec = importlib.util.spec_from_file_location(name, ROOT / "examples" / name / f"{name}.py")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
 
 puzzler, slingshot = imported("puzzler"), imported("slingshot")
 

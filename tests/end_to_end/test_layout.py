@@ -30,11 +30,12 @@ def test_headless_physics_run_imports_no_graphics_and_no_numba():
 import sys
 from gambol.components import RigidBody
 from gambol.engine import App
-from gambol.game import default_installers, tumble
+from gambol.game import default_installers
+import gambol.scenes
 import gambol.systems
 
 with App(*default_installers(), headless=True) as app:
-    app.load_scene(tumble.SCENE)
+    app.load_scene(gambol.scenes.__path__[0] + "/tumble.yaml")
     app.run(frames=10)
     assert app.get("paddle", gambol.components.Transform).rotation.y > 0
 print([name for name in ("pyglet", "moderngl", "numba") if name in sys.modules])
@@ -51,7 +52,8 @@ def test_every_package_is_listed_for_the_wheel():
 @pytest.mark.parametrize("layer", [*FOLDERS[:4], "engine.ui", "game.sandbox"])
 def test_public_names_exist_and_are_in_the_manual(layer):
     module = importlib.import_module(f"gambol.{layer}")
-    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    pages = (page for page in (ROOT / "docs").glob("*.md") if page.stem != "reference")
+    manual = "".join(page.read_text("utf-8") for page in pages)
     assert [
         name for name in module.__all__ if not hasattr(module, name) or name not in manual
     ] == []

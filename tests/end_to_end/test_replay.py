@@ -12,6 +12,7 @@ from gambol.engine import App, GambolError, Input, Phase
 from gambol.engine.ui import Button
 from gambol.game import default_installers
 
+from support.pointer import tap
 from support.processes import GAMBOL, ROOT, environment, output, python
 
 
@@ -159,3 +160,20 @@ def test_a_mistake_in_a_system_keeps_its_traceback(write):
     game += "def install(app):\n    app.add_system(seek)"
     done = python(*GAMBOL, "run", write("format: 1"), "--game", write(game, "g.py"), "--headless")
     assert 'g.py", line 3, in seek' in done.stderr and "in the system seek" in done.stderr
+
+
+def test_a_replay_brings_the_saves_that_it_loads_and_writes_none(tmp_path):
+    save = tmp_path / "saves/one.save"
+
+    def keys(app: App, input: Input):
+        input.pressed("f5") and app.save(save), input.pressed("f9") and app.load(save)
+
+    with new_app() as app:
+        app.step(9), app.save(save)
+    with new_app() as app:
+        app.add_system(keys), app.record(tmp_path / "bug")
+        tap(app, "f9"), tap(app, "f5")
+    save.write_text("later progress")
+    with new_app() as app:
+        app.add_system(keys)
+        assert app.replay(tmp_path / "bug") and save.read_text() == "later progress"

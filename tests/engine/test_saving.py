@@ -26,7 +26,7 @@ from gambol.systems import DialogSession, QuestLog
 
 from support import saved_game
 from support.processes import output
-from support.saved_game import SCENES, Bag, Diary, Item, Mood
+from support.saved_game import SCENES, Diary, Item, Mood, Satchel
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_the_games_data_its_quests_and_its_dialogue_come_back(game, make_app, pa
     game.save(path)
     has_caches or edit(path)
     (app := make_app(saved_game.install)).load(path)
-    bag, session = app.get("hero", Bag), app.resource(DialogSession)
+    bag, session = app.get("hero", Satchel), app.resource(DialogSession)
     assert (bag.items, bag.mood) == ([Item("box", [Item("key")])], Mood.CROSS)
     assert bag.odds[1, 2]["$"].tolist() == [[0, 1, 2], [3, 4, 5]]
     assert app.resource(QuestLog).progress("apples") == {"apple": (1, 3)}
@@ -127,7 +127,7 @@ def test_without_its_caches_a_world_goes_on_nearly_the_same_and_no_event_repeats
 
 
 def test_handles_stay_valid_and_what_was_shared_or_removed_stays_so(game, path):
-    pose, diary, bag = game.get("hero", Transform), game.resource(Diary), game.get("hero", Bag)
+    pose, diary, bag = game.get("hero", Transform), game.resource(Diary), game.get("hero", Satchel)
     bag.items[0].inside.append(bag.items[0])
     bag.odds = {"pose": pose, "diary": diary, "items": bag.items}
     esper.add_component(game.find("smith"), bag)
@@ -135,7 +135,7 @@ def test_handles_stay_valid_and_what_was_shared_or_removed_stays_so(game, path):
     game.save(path)
     place, pose.position, bag.odds = pose.position, (9, 9, 9), None
     game.load(path)
-    assert pose.position == place and game.get("smith", Bag) is bag
+    assert pose.position == place and game.get("smith", Satchel) is bag
     assert (
         bag.odds["pose"] is pose and bag.odds["diary"] is diary and bag.odds["items"] is bag.items
     )
@@ -152,12 +152,12 @@ class Unmarked:
     ("spoil", "complaint"),
     [
         (
-            lambda app: setattr(app.get("hero", Bag), "odds", threading.Lock()),
-            'Bag of "hero" cannot be saved',
+            lambda app: setattr(app.get("hero", Satchel), "odds", threading.Lock()),
+            'Satchel of "hero" cannot be saved',
         ),
         (
-            lambda app: setattr(app.get("hero", Bag), "odds", [len]),
-            'Bag of "hero".*in "odds", there is a builtin',
+            lambda app: setattr(app.get("hero", Satchel), "odds", [len]),
+            'Satchel of "hero".*in "odds", there is a builtin',
         ),
         (
             lambda app: esper.add_component(app.find("hero"), Unmarked()),
@@ -218,7 +218,7 @@ def replaced(old, new):
         (set_in("components", "Transform", "fields", "parent", 0, 1), "cycle"),
         (set_in("next_id", 3), "numbers do not agree"),
         (set_in("resources", "Generator", "content", 3), "Generator"),
-        (replaced('"Bag"', '"Sack"'), "no @component Sack"),
+        (replaced('"Satchel"', '"Sack"'), "no @component Sack"),
         (replaced('"Diary"', '"Log"'), "no resource Log"),
         (replaced('"Item"', '"Path"'), "no class Path"),
         (replaced('"name": "ring"', '"name": "exit"'), "no function exit"),

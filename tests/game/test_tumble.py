@@ -1,9 +1,11 @@
 import esper
 import pytest
 from gambol.components import RigidBody, Transform
-from gambol.game import tumble
 
 from support.bodies import run
+from support.examples import imported
+
+tumble = imported("tumble")
 
 
 @pytest.fixture

@@ -37,3 +37,12 @@ def take_hold(app, pixel):
 def let_go(app):
     app.input.release("mouse_left")
     app.step()
+
+
+def push_stick(app, way):
+    """So that a third-person player walks that way in the world."""
+    ahead = (app.viewport.ray()[1] * (1, 0, 1)).normalized()
+    way = (way * (1, 0, 1)).normalized()
+    right, up = way.dot(ahead.cross((0, 1, 0))), way.dot(ahead)
+    for name, amount in ("right", right), ("left", -right), ("up", up), ("down", -up):
+        app.input.press(f"left_stick_{name}", min(max(amount, 0), 1))

@@ -46,7 +46,7 @@ class Item:
 
 
 @component
-class Bag:
+class Satchel:
     items: list[Item]
     owner: Entity | None = None
     mood: Mood = Mood.CALM
@@ -54,7 +54,7 @@ class Bag:
 
 
 @component(columns=True)
-class Glow:
+class Shimmer:
     power: float = 1.0
     label: str = ""
 
@@ -82,14 +82,16 @@ def begin(app):
     shapes = Box(0.5), Sphere(0.3), hull, hull, Compound([Box(0.3), (Sphere(0.2), (0, 0.3, 0))])
     for index, shape in enumerate(shapes * 3):
         pose = Transform((-6 + 0.1 * (index % 3), 0.5 + 0.7 * index, 0))
-        esper.create_entity(pose, RigidBody(), Collider(shape), Glow(index / 3, "é\n\ud800"))
+        esper.create_entity(pose, RigidBody(), Collider(shape), Shimmer(index / 3, "é\n\ud800"))
     esper.create_entity(
         Transform((-6, 0, 0)), Collider(Box(3), is_trigger=True), ParticleEmitter(30)
     )
     esper.add_component(spawn_character(app, position=(6, 0, 6)), NavAgent((3, 0, -4)))
     app.get("pedlar", Animator).play("jump", hold=True)
     odds = {(1, 2): {"$": np.arange(6, dtype="f4").reshape(2, 3)}, 3: {float("inf"), b"x", 10**30}}
-    esper.add_component(app.find("hero"), Bag([Item("box", [Item("key")])], 2, Mood.CROSS, odds))
+    esper.add_component(
+        app.find("hero"), Satchel([Item("box", [Item("key")])], 2, Mood.CROSS, odds)
+    )
     app.every(0.4, ring)
     app.tween("chest", "Mesh.color", "gold", 3)
     app.resource(QuestLog).start("apples"), app.resource(QuestLog).advance("apples", "apple")

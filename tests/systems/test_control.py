@@ -7,11 +7,13 @@ import pytest
 from gambol.components import (
     Box,
     Camera,
+    Character,
     CharacterController,
     Collider,
     Dialog,
     FirstPersonController,
     FollowCamera,
+    Model,
     Plane,
     RigidBody,
     Sphere,
@@ -189,3 +191,22 @@ def test_the_camera_ignores_small_things_and_backs_away_when_a_wall_has_gone(app
     assert 2.8 < camera.position.z < 3.1
     app.step(180)
     assert camera.position.z == pytest.approx(5, abs=0.01)
+
+
+def test_the_view_can_be_switched_and_shows_no_head_from_inside(app, hero, opengl):
+    entity = hero(Character(), ThirdPersonController())
+    esper.remove_component(entity, ThirdPersonController)
+    esper.add_component(entity, FirstPersonController())
+    app.input.move_mouse(0, -600, relative=True)
+    app.step()
+    picture, app.get(entity, Model).visible = app.screenshot(), False
+    assert (app.screenshot() == picture).all()
+    esper.remove_component(entity, FirstPersonController)
+    app.step()
+    assert app.viewport.ray()[0].z > 2
+
+
+def test_with_its_back_to_a_wall_the_camera_looks_over_the_head(app, hero):
+    esper.create_entity(Transform((0, 0, 0.8)), Collider(Box((9, 9, 1))))
+    hero(ThirdPersonController())
+    assert app.viewport.ray()[0].y > 2

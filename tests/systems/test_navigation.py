@@ -13,6 +13,7 @@ from gambol.components import (
     Compound,
     NavAgent,
     Plane,
+    RigidBody,
     Transform,
     TriangleMesh,
 )
@@ -202,3 +203,25 @@ def test_a_walk_does_not_depend_on_what_has_been_surveyed(app, make_app, ground)
     fresh.restore(moment)
     app.step(300), fresh.step(300)
     assert app.state_hash() == fresh.state_hash()
+
+
+def doorway():
+    for side in -1, 1:
+        block((side * 15.5, 1, 0), (30, 2, 0.3))
+
+
+def test_two_that_meet_in_a_doorway_get_through(app, ground):
+    doorway()
+    pair = agent_at((0, 0, 3), (0, 0, -3), 1.4), agent_at((0, 0, -3), (0, 0, 3), 1.4)
+    app.step(1200)
+    assert [app.get(entity, NavAgent).arrived for entity in pair] == [True, True]
+
+
+def test_held_up_by_a_body_it_says_so_and_goes_on_when_that_has_gone(app, ground):
+    doorway()
+    esper.add_component(door := block((0, 1, 0), (1, 2, 0.2)), RigidBody(kinematic=True))
+    walk(app, entity := agent_at((0, 0, 3), (0, 0, -3)), seconds=12)
+    assert app.get(entity, NavAgent).blocked
+    esper.delete_entity(door)
+    app.step(400)
+    assert (app.get(entity, NavAgent).arrived, app.get(entity, NavAgent).blocked) == (True, False)

@@ -94,12 +94,28 @@ def test_entities_and_components_come_and_go(app, edit, files):
     assert app.get("hero", Model).height == 1 and not esper.has_component(app.find("hero"), FootIK)
 
 
-def test_what_the_game_has_deleted_stays_away_until_it_is_edited(app, edit, files):
+def test_what_the_game_has_deleted_stays_away(app, edit, files):
     esper.delete_entity(app.find("ball"))
     edit(files[0], "blue", "navy")
+    edit(files[1], "red", "lime")
     assert not esper.get_component(RigidBody)
-    edit(files[0], "[0, 3, 0]", "[0, 4, 0]")
-    assert app.get("ball", RigidBody)
+
+
+def test_a_persistent_entity_follows_its_file_after_a_reload(app, edit, files):
+    edit(files[0], "name: lamp,", "name: lamp, Persistent: {},")
+    lamp, named = app.find("lamp"), {}
+    app.events.on("scene:loaded", lambda event: named.update(event.entities))
+    app.reload_scene(), app.step()
+    edit(files[0], "Light: {}", "Light: {intensity: 9}")
+    assert (named["lamp"], app.get(lamp, Light).intensity) == (lamp, 9)
+    assert len(esper.get_component(Mesh)) == 3
+
+
+def test_restarting_while_the_file_is_broken_ends_no_game(app, edit, files):
+    ball = app.find("ball")
+    edit(files[0], "Light", "Lihgt")
+    app.reload_scene(), app.step()
+    assert app.find("ball") == ball
 
 
 def test_a_broken_file_shows_its_error_and_the_game_goes_on(app, edit, files, opengl, capsys):

@@ -11,6 +11,7 @@ THIGH, SHIN, ANKLE_HEIGHT = 0.43, 0.42, 0.08  # m
 HIP_HEIGHT, HIP_WIDTH = THIGH + SHIN + ANKLE_HEIGHT, 0.095  # the latter from the middle
 HEEL, BALL = 0.055, 0.14  # behind and ahead of the ankle
 _AROUND, _ALONG = 16, 14  # facets of a piece
+_COARSE_RINGS = 6
 _WOOD, _DARK_WOOD, _INK = (0.8, 0.55, 0.3, 1), (0.3, 0.15, 0.07, 1), (0.02, 0.02, 0.03, 1)
 
 # Each joint's parent, and its place from there. At rest no joint is turned.
@@ -103,9 +104,7 @@ def _shoe(back: float, front: float, heights: tuple[float, ...], joint_height: f
 
 def _surface(node: int, color: Any, grid: Floats) -> Surface:
     index = np.arange(grid[..., 0].size).reshape(grid.shape[:2])
-    ahead = np.roll(index, -1, axis=1)
-    corners = [index[:-1], ahead[:-1], ahead[1:], index[:-1], ahead[1:], index[1:]]
-    points, triangles = grid.reshape(-1, 3), np.stack(corners, axis=-1).reshape(-1, 3)
+    points, triangles = grid.reshape(-1, 3), _triangles(index)
     a, b, c = points[triangles].swapaxes(0, 1)
     normals = np.zeros_like(points)
     np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
@@ -123,4 +122,11 @@ def _surface(node: int, color: Any, grid: Floats) -> Surface:
         np.tile(color, (count, 1)),
         *skin,
         triangles,
+        _triangles(index[np.linspace(0, len(index) - 1, _COARSE_RINGS).round().astype(int), ::2]),
     )
+
+
+def _triangles(index: Any) -> Any:
+    ahead = np.roll(index, -1, axis=1)
+    corners = [index[:-1], ahead[:-1], ahead[1:], index[:-1], ahead[1:], index[1:]]
+    return np.stack(corners, axis=-1).reshape(-1, 3)

@@ -12,7 +12,9 @@ from .sweep import Bump
 
 @routine
 def is_light(world: World, row: int, collider: int) -> bool:
-    """What it could lift, it pushes aside and does not climb."""
+    """What it could lift, it pushes aside and does not climb. A bridge's plank it cannot lift."""
+    if world.first_link[world.colliders[collider].body] != NO_LINK:
+        return False
     body = world.bodies[world.colliders[collider].body]
     return world.character_columns.push_force[row] * body.inverse_mass > max(
         length(world.gravity), 1.0

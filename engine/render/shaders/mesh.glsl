@@ -66,6 +66,7 @@ const float GLOSS = 0.12;    // how much of the sun a highlight shows
 const float HAZE = 0.004;    // 1/m; a plane fades into the horizon, so that it has no edge
 
 uniform vec3 to_sun, sunlight, skylight, groundlight, horizon;
+uniform float air;  // 1/m of haze
 in vec3 from_eye;
 in vec3 surface_normal;
 in vec2 surface_uv;
@@ -180,6 +181,11 @@ void main() {
     lit = is_unlit ? surface.rgb : lit + paint_glow;
 #endif
     pixel = vec4(to_screen(lit + glow), surface.a);
+    float clearness = 1.0 / (1.0 + air * length(from_eye));
+#if MODEL
+    clearness = is_unlit ? 1.0 : clearness;
+#endif
+    pixel.rgb = mix(horizon, pixel.rgb, clearness);
 #if PLANE
     float height = abs(dot(from_eye, normal));
     float haze = max(length(from_eye) - 4.0 * height, 0.0) * HAZE;

@@ -178,9 +178,8 @@ def test_the_box_wraps_its_text_within_a_small_window(app, opengl, meet):
 
 def test_the_box_scrolls_to_the_selected_option(app, meet):
     meet("Pick.\n" + "".join(f"-> Option {n}\n    Took {n}.\n" for n in range(40)))
-    tap(app, "e"), tap(app, "e")
+    tap(app, "e")
     for _ in range(30):
         tap(app, "down")
-    app.input.move_mouse(640, 30)  # the lowest row on the screen
-    tap(app, "mouse_left")
+    click(app, (640, 30))  # the lowest row on the screen
     assert app.resource(DialogSession).line == "Took 30."

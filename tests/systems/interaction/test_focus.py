@@ -30,16 +30,20 @@ def test_the_order_of_systems(app):
         "OverheadIndicatorStateSystem",
         "IndicatorCommandLifetimeSystem",
     ]
-    assert visual[:3] == [
+    assert visual[:5] == [
         "OverheadIndicatorVisibilitySystem",
         "OverheadIndicatorAnimationSystem",
+        "PlayerLookSystem",
+        "FollowCameraSystem",
         "OrbitCameraSystem",
     ]
     assert render == [
         "WorldRenderSystem",
+        "ParticleRenderSystem",
         "OverheadIndicatorRenderSystem",
         "DebugRenderSystem",
         "UIRenderSystem",
+        "ToolRenderSystem",
     ]
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 import esper
 import pytest
 from gambol import scenes
-from gambol.components import CharacterController, Chest, Quest, QuestObjective, Transform
+from gambol.components import Chest, Quest, QuestObjective, Transform
 from gambol.engine import InvalidValueError, SceneError, UnknownNameError
 from gambol.systems import DialogSession, QuestLog, QuestYarnRegistry
 
-from support.pointer import tap
+from support.pointer import push_stick, tap
 from support.village import type_of
 from support.yarn import node
 
@@ -20,10 +20,10 @@ def log(app):
 
 
 def walk(app, x, z, within=0.3):
-    pose, walker = app.get("hero", Transform), app.get("hero", CharacterController)
+    pose = app.get("hero", Transform)
     for _ in range(900):
         way = (x, 0, z) - pose.position * (1, 0, 1)
-        walker.move(way.normalized() * 2 * (way.length > within))
+        push_stick(app, way * (way.length > within))
         app.step()
         if way.length <= within:
             return app.step(20)

@@ -1,21 +1,16 @@
-"""The game that ships: throw balls at a few thousand bodies. It uses only the public API."""
+"""Throw balls at a few thousand bodies."""
 
 from dataclasses import dataclass
-from math import radians, tan
 from pathlib import Path
 
 import esper
-
-from .. import scenes
-from ..components import Camera, OrbitCamera, RigidBody, Transform
-from ..engine import App, Input, Phase, Time, Vec3
+from gambol import scenes
+from gambol.components import OrbitCamera, RigidBody, Transform
+from gambol.engine import App, Input, Phase, Time
+from gambol.game import default_installers
 
 SCENE = Path(scenes.__file__).with_name("tumble.yaml")
 TITLE = "Gambol | click: throw | right-drag or arrows: orbit | wheel: zoom | R: again | P: pause"
-CONTROLS = """\
-Left click or space   throw a ball at the pointer (hold for more)
-Right drag or arrows  orbit        Middle drag  pan        Wheel  zoom
-R  start again        P  pause     Escape  quit"""
 
 
 @dataclass(frozen=True)
@@ -46,15 +41,9 @@ class ThrowSystem(esper.Processor):
             self._throw()
 
     def _throw(self) -> None:
-        app, (width, height) = self._app, self._app.size
-        eye = app.get("camera", Transform)
-        x, y = self._input.mouse_position
-        if (x, y) == (0, 0):  # the pointer has not been in the window yet
-            x, y = width / 2, height / 2
-        per_pixel = 2 * tan(radians(app.get("camera", Camera).fov_deg) / 2) / height
-        aim = Vec3((x - width / 2) * per_pixel, (y - height / 2) * per_pixel, -1)
-        way = eye.rotation * aim.normalized()
-        ball = app.spawn("cannonball", position=eye.position + way * TUNING.release_distance)
+        app, pixel = self._app, self._input.mouse_position
+        eye, way = app.viewport.ray(pixel if pixel != (0, 0) else None)  # before it has moved
+        ball = app.spawn("cannonball", position=eye + way * TUNING.release_distance)
         app.get(ball, RigidBody).velocity = way * TUNING.throw_speed
 
 
@@ -69,8 +58,7 @@ class MenuKeySystem(esper.Processor):
         if self._input.pressed("p"):
             app.paused = not app.paused
         if self._input.pressed("r"):
-            esper.clear_database()
-            app.load_scene(SCENE)
+            app.reload_scene()
 
 
 def orbit_with_arrows(app: App, input: Input, time: Time) -> None:
@@ -93,3 +81,9 @@ def install(app: App) -> None:
     app.add_system(orbit_with_arrows)
     app.add_system(ThrowSystem)
     app.add_system(remove_strays, Phase.LATE)
+
+
+if __name__ == "__main__":
+    with App(*default_installers(), install, title=TITLE) as app:
+        app.load_scene(SCENE)
+        app.run()
