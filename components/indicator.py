@@ -18,6 +18,8 @@ from .readings import derived
 
 
 class IndicatorType(StrEnum):
+    """The built-in marks overhead."""
+
     NONE = auto()
     CHEST = auto()
     TALK_AVAILABLE = auto()

@@ -63,6 +63,8 @@ class Npc(Handle):
 
 
 class Role(StrEnum):
+    """What an `NpcRole` can be."""
+
     VILLAGER = auto()
     MERCHANT = auto()
     DANGER = auto()

@@ -11,6 +11,8 @@ from ..engine.maths.domains import NotNegative, Positive, Switch
 
 
 class LightKind(Enum):
+    """What a `Light` can be."""
+
     SUN = "sun"
     """Shines along its entity's -Z, from infinitely far away."""
     POINT = "point"

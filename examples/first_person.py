@@ -21,4 +21,5 @@ with App(*default_installers()) as app:
     app.name(esper.create_entity(FirstPersonController()), "player")
     app.ui.add(Label("+", size=26, shadow=True), "center")
     app.add_system(paint)
+    app.ui.add(Label("WASD walks, a click paints", color="black"))
     app.run()

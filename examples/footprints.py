@@ -6,6 +6,7 @@ from importlib.resources import files
 import esper
 from gambol.components import Animator, CharacterController, Cylinder, Mesh, Transform
 from gambol.engine import App, Phase, Time, Vec3
+from gambol.engine.ui import Label
 from gambol.game import default_installers
 
 INKS = {"locked": "#0c8a47", "free": "#d6281e"}
@@ -43,6 +44,7 @@ class PrintSystem(esper.Processor):
 
 
 def install(app: App) -> None:
+    app.ui.add(Label("Green: with foot lock. Red: without.", color="black"))
     app.add_system(steer)
     app.add_system(PrintSystem, Phase.LATE, after="IKProcessSystem")
 

@@ -1,10 +1,11 @@
-"""Land on the green pad. Space fires the engine; A and D steer."""
+"""Land on the green pad."""
 
 from pathlib import Path
 
 import esper
 from gambol.components import RigidBody, Transform
 from gambol.engine import App, Input, Phase, Vec3, component
+from gambol.engine.ui import Label
 from gambol.game import default_installers
 
 
@@ -24,15 +25,15 @@ class ThrusterSystem(esper.Processor):
             body.apply_force(push * thruster.force)
 
 
-def judge_landing(app: App) -> None:
-    if app.get("lander", RigidBody).sleeping:
-        print("Landed!" if app.get("lander", Transform).position.y > 2 else "Missed the pad.")
-        app.quit()
+def verdict(app: App) -> str:
+    if not app.get("lander", RigidBody).sleeping:
+        return "Space fires the engine. A and D steer."
+    return "Landed!" if app.get("lander", Transform).position.y > 2 else "Missed the pad."
 
 
 def install(app: App) -> None:
     app.add_system(ThrusterSystem, Phase.FIXED, before="PhysicsStepSystem")
-    app.add_system(judge_landing)
+    app.ui.add(Label(lambda: verdict(app), size=24, color="black"), "top")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from itertools import pairwise
 import esper
 from gambol.components import Box, Camera, Collider, Mesh, NavAgent, OrbitCamera, Plane, Transform
 from gambol.engine import App, Input
+from gambol.engine.ui import Label
 from gambol.game import default_installers, spawn_character
 
 
@@ -27,4 +28,5 @@ with App(*default_installers()) as app:
     esper.add_component(walker, NavAgent(target=(2, 0, -7), speed=3))
     app.name(walker, "walker")
     app.add_system(send)
+    app.ui.add(Label("Click the ground", color="black"))
     app.run()

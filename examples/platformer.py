@@ -15,6 +15,7 @@ from gambol.components import (
     Transform,
 )
 from gambol.engine import App
+from gambol.engine.ui import Label
 from gambol.game import default_installers
 
 with App(*default_installers()) as app:
@@ -31,4 +32,5 @@ with App(*default_installers()) as app:
     )
     esper.create_entity(Transform((0, 0.5), parent=hero), Mesh(Rect((0.7, 1)), color="tomato"))
     esper.create_entity(Camera(ortho_height=12), FollowCamera(hero, pitch_deg=0, smoothing=0.25))
+    app.ui.add(Label("A and D run, Space jumps", color="black"))
     app.run()

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from gambol.components import CharacterController, Light, Mesh
 from gambol.engine import App, Input, Vec3
+from gambol.engine.ui import Label
 from gambol.game import default_installers
 
 
@@ -19,6 +20,7 @@ def install(app: App) -> None:
         app.get("lamp", Light).intensity = 3 if on else 0
         app.get("lamp", Mesh).emissive = "#ffd070" if on else "black"
 
+    app.ui.add(Label("WASD walks, Space jumps", color="black"))
     app.add_system(steer)
     app.events.on("physics:trigger-enter", lambda event: switch(True))
     app.events.on("physics:trigger-exit", lambda event: switch(False))

@@ -5,20 +5,25 @@ from itertools import product
 import esper
 from gambol.components import (
     Box,
+    Camera,
     Collider,
     Distance,
     Joint,
     Mesh,
+    OrbitCamera,
     Plane,
     RigidBody,
     Sphere,
     Transform,
 )
 from gambol.engine import App, Input
+from gambol.engine.ui import Label
 from gambol.game import default_installers
 
 with App(*default_installers()) as app:
     esper.create_entity(Collider(Plane()), Mesh(color="darkseagreen"))
+    esper.create_entity(Transform((0, 7.15, 0)), Mesh(Box((0.3, 0.3, 8)), color="goldenrod"))
+    esper.create_entity(Transform(), Camera(), OrbitCamera((0, 3.5, 0), distance=15))
     for y, z in product(range(6), range(-3, 4)):
         pose = Transform((1, 0.3 + 0.6 * y, 0.62 * z))
         esper.create_entity(pose, RigidBody(mass=15), Collider(Box(0.6)), Mesh(color="indianred"))
@@ -33,4 +38,5 @@ with App(*default_installers()) as app:
             esper.delete_entity(rope)
 
     app.add_system(cut)
+    app.ui.add(Label("Space cuts the rope", color="black"))
     app.run()

@@ -1,7 +1,7 @@
 """The simple solids that colliders and meshes are made of, centred on their entity's origin."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from ..errors import InvalidValueError
 from .domains import DIRECTION, Checked, Number, Vector
@@ -37,6 +37,8 @@ class Shape(Checked):
 
 @dataclass(frozen=True)
 class Sphere(Shape):
+    """A ball."""
+
     radius: Annotated[float, _LENGTH] = 0.5
     kind: ClassVar[int] = SPHERE
 
@@ -51,6 +53,10 @@ class Box(Shape):
 
     size: Annotated[VectorLike, Vector(3, _LENGTH, uniform=True)] = (1.0, 1.0, 1.0)
     kind: ClassVar[int] = BOX
+
+    if TYPE_CHECKING:  # one number goes in, and a vector comes out
+
+        def __init__(self, size: VectorLike | float = (1.0, 1.0, 1.0)) -> None: ...
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -127,6 +133,10 @@ class Rect(Shape):
 
     size: Annotated[VectorLike, Vector(2, _LENGTH, uniform=True)] = (1.0, 1.0)
     kind: ClassVar[int] = BOX
+
+    if TYPE_CHECKING:  # one number goes in, and a vector comes out
+
+        def __init__(self, size: VectorLike | float = (1.0, 1.0)) -> None: ...
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:

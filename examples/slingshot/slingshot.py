@@ -46,9 +46,9 @@ def aim(app: App, input: Input, game: Game) -> None:
         game.pull = Vec3() if is_near else None
     if game.pull is not None:
         pull = app.viewport.to_world(input.mouse_position) - sling
-        game.pull = pull.normalized() * min(pull.length, STRETCH)
+        game.pull = pull = pull.normalized() * min(pull.length, STRETCH)
         if not input.held("mouse_left"):
-            shoot(app, game, sling, game.pull)
+            shoot(app, game, sling, pull)
     app.get("pouch", Transform).position = sling + (game.pull or Vec3())
     app.get("pouch", Transform).scale = min(game.stones, 1)
     draw_band(app, sling, game.pull)

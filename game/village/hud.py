@@ -17,7 +17,7 @@ QUALITIES = {
     "high": RenderSettings(shadow_distance=70),
 }
 TASKS = {
-    "crate": "Knock over Tobin's crates ({} of {})",
+    "crate": "Win the key at Tobin's stall ({} of {} crates)",
     "key": "Ask Tobin for the key",
     "bridge": "Go through the gate and over the bridge",
     "bell": "Find the chest beyond the mill",
@@ -59,6 +59,7 @@ class Menu:
             slow = max(self.slow_frames + (1 if self.app.time.real_dt > SLOW_FRAME else -1), 0)
             if slow == SLOW_FRAMES:
                 self.choose([*QUALITIES][[*QUALITIES].index(self.quality) - 1])
+                tell(self.app, f"Graphics set to {self.quality}, to keep up")
             self.slow_frames = slow % SLOW_FRAMES
 
     def choose(self, quality: str) -> None:
@@ -96,13 +97,15 @@ def install_hud(app: App, save_file: Path, quality: str | None) -> None:
         Label(lambda: notice.text, size=26, bold=True),
     )
     keys = plate(lambda: not session.active, Label(KEYS, size=14))
+    set_volume = partial(setattr, app.audio, "volume")
     pause = Column(
         Label("Paused", size=26, bold=True, align="center"),
         Button("Resume", partial(setattr, app, "paused", False), key="pad_b"),
         Button("Save  (F5)", menu.save, key="pad_x"),
         Button("Load  (F9)", menu.load, key="pad_y"),
+        Label("Graphics"),
         SegmentedControl({q.title(): q for q in QUALITIES}, lambda: menu.quality, menu.choose),
-        Slider(lambda: app.audio.volume, partial(setattr, app.audio, "volume"), label="Volume"),
+        Slider(lambda: app.audio.volume, set_volume, label="Volume", format="{:.0%}".format),
         Button("Quit", app.quit),
         Label(lambda: menu.message, color=GOLD, align="center", visible=lambda: bool(menu.message)),
         panel=True,

@@ -33,7 +33,8 @@ def throw(app: App, input: Input, aim: Aim, session: DialogSession) -> None:
         return
     camera = app.get("camera", FollowCamera)
     yaw = Quat.from_euler_deg(0, camera.yaw_deg or 0, 0)
-    start = app.get("hero", Transform).drawn_position + yaw * HAND
+    hero = app.get("hero", Transform)
+    start, hero.rotation = hero.drawn_position + yaw * HAND, yaw
     velocity = yaw * Quat.from_euler_deg(LOFT_DEG - camera.pitch_deg, 0, 0) * (0, 0, -SPEED)
     if input.held("throw"):
         for time in (0.05 * step for step in range(1, 13)):

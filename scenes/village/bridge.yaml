@@ -25,7 +25,7 @@ entities:
     Transform: {position: [0, 2.37, -28.66]}
     RigidBody: {mass: 9, linear_damping: 1, angular_damping: 3}
     Collider: {shape: {type: box, size: [1.9, 0.08, 0.52]}, friction: 0.9}
-    Mesh: {color: "#b9854f"}
+    Mesh: {shape: {type: box, size: [1.9, 0.04, 0.44]}, color: "#b9854f"}
     grid: {count: [1, 1, 15], spacing: [0, 0, -0.62]}
 
   - {prefab: left tie, Joint: {body_a: near pier, body_b: "plank[0]", anchor_a: [-0.85, 2.95, -0.7]}}

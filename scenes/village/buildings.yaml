@@ -49,6 +49,9 @@ entities:
     Transform: {position: [6.4, 0, 1.6], rotation_deg: [0, -50, 0]}
     Model: {path: art/stall.glb}
     Collider: {shape: {type: box, size: [3.1, 1.9, 1]}}
+    children:                            # the awning, which the camera must stay under
+      - Transform: {position: [0, 3.1, -0.6], rotation_deg: [13, 0, 0]}
+        Collider: {shape: {type: box, size: [3.5, 0.1, 3]}}
   - name: shrine
     Transform: {position: [4, 2.4, -59]}
     Model: {path: art/shrine.glb, collider: true}

@@ -51,12 +51,12 @@ entities:
     FollowCamera: {target: hero, distance: 5.2, height: 1.7, pitch_deg: 11, collision_mask: 1}
 
   - name: table
-    Transform: {position: [8.5, 0.45, -5]}
+    Transform: {position: [8.5, 0.45, -10.5]}
     Collider: {shape: {type: box, size: [2, 0.9, 0.5]}}
     Mesh: {color: "#7c5535"}
-  - {name: bottom row, prefab: skittle, Transform: {position: [8, 1.125, -5]}, grid: {count: [3, 1, 1], spacing: [0.5, 0, 0]}}
-  - {name: middle row, prefab: skittle, Transform: {position: [8.25, 1.575, -5]}, grid: {count: [2, 1, 1], spacing: [0.5, 0, 0]}}
-  - {name: top row, prefab: skittle, Transform: {position: [8.5, 2.025, -5]}}
+  - {name: bottom row, prefab: skittle, Transform: {position: [8, 1.125, -10.5]}, grid: {count: [3, 1, 1], spacing: [0.5, 0, 0]}}
+  - {name: middle row, prefab: skittle, Transform: {position: [8.25, 1.575, -10.5]}, grid: {count: [2, 1, 1], spacing: [0.5, 0, 0]}}
+  - {name: top row, prefab: skittle, Transform: {position: [8.5, 2.025, -10.5]}}
 
   - {name: in the way, prefab: crate, Transform: {position: [-0.55, 2.9, -23.2]}, grid: {count: [2, 1, 1], spacing: [1.1, 0, -0.3]}}
   - {prefab: crate, Transform: {position: [-4.2, 0.5, -4.5], rotation_deg: [0, 20, 0]}}

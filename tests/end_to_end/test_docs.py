@@ -92,13 +92,14 @@ def test_readme_shows_the_example_as_it_is():
         assert blocks(PAGES[0], language) == [(ROOT / "examples" / name).read_text("utf-8")]
 
 
-def test_lander_left_alone_misses_the_pad():
-    assert python(ROOT / "examples/lander.py").stdout == "Missed the pad.\n"
-
-
-def test_lander_can_be_flown_onto_the_pad(make_app, capsys):
-    app = make_app(runpy.run_path(str(ROOT / "examples/lander.py"))["install"])
+def test_lander_misses_the_pad_if_left_alone_and_can_be_flown_onto_it(make_app):
+    lander = runpy.run_path(str(ROOT / "examples/lander.py"))
+    app = make_app(lander["install"])
     app.load_scene(ROOT / "examples/lander.yaml")
+    app.step(400)
+    assert lander["verdict"](app) == "Missed the pad."
+    app.reload_scene()
+    app.step()
     transform, body = app.get("lander", Transform), app.get("lander", RigidBody)
     for _ in range(1200):
         heading = transform.position + body.velocity * 1.5
@@ -107,4 +108,4 @@ def test_lander_can_be_flown_onto_the_pad(make_app, capsys):
         for key, down in keys.items():
             (app.input.press if down else app.input.release)(key)
         app.step()
-    assert "Landed!" in capsys.readouterr().out
+    assert lander["verdict"](app) == "Landed!"

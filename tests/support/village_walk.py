@@ -77,13 +77,14 @@ def win_the_key(app):
     go(app, (2.2, 7), (2.6, 3))
     approach(app, "tobin")
     assert "Knock all six" in talk(app)
-    go(app, (2.8, -1), (7.5, -1.8))
+    go(app, (2.8, -1), (7.5, -6.5))
     for _ in range(25):
         standing = [pose.position for _, (pose, _) in esper.get_components(Transform, Skittle)]
         if standing := [place for place in standing if place.y > 0.9]:
             throw_at(app, min(standing, key=lambda place: place.y))
             app.step(80)
     assert log.progress("bell")["crate"] == (6, 6)
+    go(app, (2.8, -1), (2.6, 3))
     approach(app, "tobin")
     assert "give it a push" in talk(app)
 
