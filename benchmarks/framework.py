@@ -32,6 +32,8 @@ COMPARISONS = {
     "crowd": Comparison("gambol_crowd", "box3d_pile", 1 / 2),
     "village": Comparison("gambol_village", "box3d_pile", 1 / 4),
     "npcs": Comparison("gambol_npcs", "box3d_pile", 1 / 10),
+    "ten": Comparison("gambol_ten", "box3d_pyramid", 0.015),
+    "sleepers": Comparison("gambol_sleepers", "box3d_pile10k", 0.01),
 }
 
 

@@ -300,8 +300,39 @@ def gambol_village() -> float:
         return mean_time(frame, 60, 1800)
 
 
+def _resting_cubes(app: App, count: int, **body: Any) -> None:
+    for slot in range(count):
+        position = (2 * (slot % 100), 0.5, 2 * (slot // 100) + (0 if count > 10 else -9))
+        esper.create_entity(Transform(position), RigidBody(**body), Collider(Box()))
+
+
+def gambol_ten(sleepers: int = 0) -> float:
+    """A whole frame with ten bodies that are awake."""
+    with App(*default_installers(), headless=True) as app:
+        esper.create_entity(Collider(Plane()))
+        _resting_cubes(app, sleepers)
+        _resting_cubes(app, 10, can_sleep=False)
+        return mean_time(app.step, 120, 3000)
+
+
+def gambol_sleepers() -> float:
+    return gambol_ten(BODIES)
+
+
+def _box3d(scene: str) -> float:
+    return measure("box3d", scene, 1, SCENES[scene]().steps)["times"]["step_wall_ms"] / 1e3
+
+
 def box3d_pile() -> float:
-    return measure("box3d", "pile", 1, SCENES["pile"]().steps)["times"]["step_wall_ms"] / 1e3
+    return _box3d("pile")
+
+
+def box3d_pile10k() -> float:
+    return _box3d("pile10k")
+
+
+def box3d_pyramid() -> float:
+    return _box3d("pyramid")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from .errors import (
 )
 from .input import Input
 from .maths import Quat, Vec2, Vec3
-from .physics.queries.asking import RaycastHit
+from .physics.queries.answers import RaycastHit
 from .physics.settings import PhysicsSettings
 from .physics.world import PhysicsWorld
 from .pipeline import Phase

@@ -3,7 +3,7 @@
 import ctypes
 import os
 from collections.abc import Callable, Iterable
-from functools import update_wrapper
+from functools import partial, update_wrapper
 from typing import Any, TypeVar, cast, get_type_hints
 
 from .lanes import compiled_only
@@ -36,11 +36,19 @@ class Kernel:
         self.function = function
         self.module, self.name = function.__module__, function.__name__
         self.__doc__ = function.__doc__
-        self.loaded = False
+        self.loaded, self._entry = False, 0
         self._call: Callable[..., int] = self._load_and_call
 
     def __call__(self, *args: float) -> int:
         return self._call(*args)
+
+    def bound(self, *args: int) -> Callable[[], int]:
+        """A short call at a third of the cost: these are converted once, and it keeps the GIL."""
+        precompile([self])
+        if CHECKED:
+            return partial(self, *args)
+        call = ctypes.PYFUNCTYPE(ctypes.c_int64)(self._entry)
+        return partial(call, *map(ctypes.c_void_p.from_param, args))
 
     @property
     def parameters(self) -> list[Any]:
@@ -60,7 +68,7 @@ class Kernel:
                 raise IndexError(f"in kernel {self.name}: {message.value.decode()}")
             return result
 
-        self._call, self.loaded = checked_call if CHECKED else call, True
+        self._call, self._entry, self.loaded = checked_call if CHECKED else call, entry, True
 
     def _load_and_call(self, *args: float) -> int:
         precompile([self])

@@ -26,6 +26,7 @@ Byte = Annotated[int, "u1"]
 Bits = Annotated[int, "u4"]
 Long = Annotated[int, "i8"]
 POINTED_AT = "pointed at"  # `Annotated[SomeStruct, POINTED_AT]` is stored as the struct's address
+PACKED = "packed"  # `Annotated[Vec3, PACKED]` takes 12 bytes and not 16, and is slower to gather
 
 
 class Table(Generic[T]):
@@ -126,6 +127,8 @@ def kind_of(hint: Any, wide: bool = False, packed: bool = False) -> Kind:
             return Run(kind_of(get_args(inner)[0]), note)
         if note == POINTED_AT:
             return Pointer(inner)
+        if note == PACKED:
+            return kind_of(inner, packed=True)
         return kind_of(inner, wide=True) if note == WIDE else Scalar(note)
     if get_origin(hint) is Table:
         return Run(kind_of(get_args(hint)[0], packed=True), None)
@@ -157,6 +160,11 @@ def clear(target: Struct) -> None:
     raise compiled_only()
 
 
+def part_of(table: Table[T], number: int, parts: int) -> Table[T]:
+    """In a kernel, one of so many equal parts of a table."""
+    raise compiled_only()
+
+
 def eight_flags(flags: Table[Byte], start: int) -> int:
     """In a kernel, eight neighbouring bytes as one integer, the first in the lowest bits."""
     raise compiled_only()
@@ -164,4 +172,9 @@ def eight_flags(flags: Table[Byte], start: int) -> int:
 
 def stream(table: Table[Wide], index: int, value: Wide) -> None:
     """In a kernel, store straight to memory and not into the cache. The table must be aligned."""
+    raise compiled_only()
+
+
+def prefetch(record: Struct, size: int) -> None:
+    """In a kernel, start to fetch the first `size` bytes of a struct, or of eight."""
     raise compiled_only()

@@ -1,7 +1,9 @@
 """Broad phase: keeps a contact for every pair of colliders whose padded boxes overlap."""
 
+from ..kernel.crew import LEADER, MOST_HANDS, share
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.lanes import absolute, highest, lowest
+from ..kernel.layout import part_of
 from ..kernel.lists import collect, sort
 from ..kernel.scene_graph import NOBODY, pose_under
 from ..kernel.vec import (
@@ -28,26 +30,36 @@ from .index import update_trees
 from .joints.links import wake_the_joined
 from .planar import IN_PLANE
 from .rotation import turn_of
-from .state import DONE, DYNAMIC, OUT_OF_ROOM, Collider, World
+from .state import DONE, DYNAMIC, MANY_BODIES, OUT_OF_ROOM, Collider, Outlook, World
+
+_MANY_DISPLACED = 64
 
 
 @kernel
 def find_pairs(world: World) -> int:
     wake_the_joined(world)
-    for index in range(collect(world.awake, world.graph.row_count, world.awake_rows)):
-        _predict(world, world.awake_rows[index])
+    count = collect(world.awake, world.graph.row_count, world.awake_rows)
+    share(world.crew, _predict_some, world, 0, count, MANY_BODIES)
     count = collect(world.displaced, world.graph.row_count, world.rows)
     for index in range(count):
         _pad(world, world.rows[index])
     update_trees(world, count, False)
+    share(world.crew, _look_around, world, 0, count, _MANY_DISPLACED)
     for index in range(count):
-        _drop_parted(world, world.rows[index])
+        if world.outlooks[index].any_parted:
+            _drop_parted(world, world.rows[index])
     for index in range(count):
-        if not _add_new(world, world.rows[index]):
+        if not _add_newcomers(world, world.rows[index], world.outlooks[index]):
             return OUT_OF_ROOM
     for index in range(count):
         world.displaced[world.rows[index]] = 0
     return DONE
+
+
+@routine
+def _predict_some(world: World, hand: int, start: int, end: int) -> None:
+    for index in range(start, end):
+        _predict(world, world.awake_rows[index])
 
 
 @inlined
@@ -150,32 +162,58 @@ def _drop_parted(world: World, row: int) -> None:
             remove_contact(world, this // 2)
 
 
+@routine
+def _look_around(world: World, hand: int, start: int, end: int) -> None:
+    hits = part_of(world.hits, hand, MOST_HANDS)
+    for index in range(start, end):
+        outlook = world.outlooks[index]
+        outlook.count, outlook.any_parted = _find_newcomers(world, hand, world.rows[index])
+        for each in range(min(outlook.count, len(outlook.newcomers))):
+            outlook.newcomers[each] = hits[each]
+
+
 @inlined
-def _add_new(world: World, row: int) -> bool:
-    collider, hits = world.colliders[row], world.hits
-    if world.triggers[row]:
-        return True
+def _add_newcomers(world: World, row: int, outlook: Outlook) -> bool:
+    all_fit = outlook.count <= len(outlook.newcomers)
+    if not all_fit:
+        _find_newcomers(world, LEADER, row)
+    for each in range(outlook.count):
+        if not add_contact(world, row, outlook.newcomers[each] if all_fit else world.hits[each]):
+            return False
+    return True
+
+
+@routine
+def _find_newcomers(world: World, hand: int, row: int) -> tuple[int, bool]:
+    """How many it has put into the hand's `hits`, and whether any old partner has left."""
+    collider, hits = world.colliders[row], part_of(world.hits, hand, MOST_HANDS)
+    stack = part_of(world.stacks, hand, MOST_HANDS)
+    is_partner = part_of(world.is_partner, hand, MOST_HANDS)
     dynamic = world.bodies[collider.body].kind == DYNAMIC
-    found = tree.query(world.moving_tree, collider.lower, collider.upper, hits, 0)
+    found = tree.query(world.moving_tree, collider.lower, collider.upper, stack, hits, 0)
     if dynamic:
-        found = tree.query(world.static_tree, collider.lower, collider.upper, hits, found)
+        found = tree.query(world.static_tree, collider.lower, collider.upper, stack, hits, found)
         for index in range(world.plane_count):
             hits[found] = world.plane_rows[index]
             found += 1
 
-    _mark_partners(world, collider, 1)
+    edge, any_parted = collider.first_edge, False
+    while edge != NO_EDGE:
+        other, edge = world.edges[edge].other, world.edges[edge].next
+        is_partner[other] = 1
+        any_parted |= not _near(collider, world.colliders[other])
     new = 0
-    for index in range(found):
-        if not world.pending[hits[index]] and _needs_contact(world, row, hits[index], dynamic):
-            hits[new] = hits[index]
+    for index in range(0 if world.triggers[row] else found):
+        other = hits[index]
+        is_taken = is_partner[other] | (world.displaced[other] & (other < row))  # or will be
+        if not is_taken and _needs_contact(world, row, other, dynamic):
+            hits[new] = other
             new += 1
-    _mark_partners(world, collider, 0)
-
+    edge = collider.first_edge
+    while edge != NO_EDGE:
+        is_partner[world.edges[edge].other], edge = 0, world.edges[edge].next
     sort(hits, new)  # so that the tree's shape has no say in the order of contacts
-    for index in range(new):  # noqa: SIM110 (a kernel has no generators)
-        if not add_contact(world, row, hits[index]):
-            return False
-    return True
+    return new, any_parted
 
 
 @inlined
@@ -186,11 +224,3 @@ def _needs_contact(world: World, row: int, other_row: int, dynamic: bool) -> boo
     return (
         movable and solid and _near(world.colliders[row], other) and may_meet(world, row, other_row)
     )
-
-
-@inlined
-def _mark_partners(world: World, collider: Collider, mark: int) -> None:
-    edge = collider.first_edge
-    while edge != NO_EDGE:
-        world.pending[world.edges[edge].other] = mark
-        edge = world.edges[edge].next

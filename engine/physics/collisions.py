@@ -1,41 +1,56 @@
 """Finds which pairs have begun, gone on and ceased to touch in a step."""
 
+from ..kernel.crew import share
 from ..kernel.jit import inlined, routine
+from ..kernel.layout import CACHE_LINE, prefetch
 from ..kernel.vec import ZERO, dot, turn
 from ..maths import Vec3
-from .contacts import NO_CONTACT, end_touch, has_points, key_of
+from .contacts import NO_CONTACT, end_touch, key_of, listed_ahead
 from .solver.batch import UNUSED_GAP
-from .state import Contact, World
+from .state import AHEAD, MANY_CONTACTS, Contact, Verdict, World
 
 NOTHING, CHANGES, EVERYTHING = range(3)  # how much to report; touches are followed in any case
+_APART, _MET, _STAYED, _PARTED = range(4)  # the middle two are the least detail that reports them
 
 
 @inlined
 def report_collisions(world: World, detail: int) -> None:
     """After the solver, and before the bodies take their new poses."""
-    world.collision_count, tuning = 0, world.tuning.touches
-    for listed in range(world.listed_count):
-        index = world.listed[listed]
-        pair = world.contacts[index]
-        if not (has_points(pair) or pair.touching or pair.early_impulse > 0.0):
-            continue
-        impulse, gap, member = pair.early_impulse, UNUSED_GAP, index
-        while member != NO_CONTACT:
-            contact = world.contacts[member]
-            if contact.count:
-                impulse, gap = impulse + contact.impulse, min(gap, contact.gap)
-            member = contact.patch
-
-        was_touching, was_early, pair.early_impulse = pair.touching, pair.early_impulse > 0.0, 0.0
-        if was_touching and impulse == 0.0 and gap > tuning.end:
-            end_touch(world, pair)
-        elif was_touching or was_early or gap <= tuning.begin:
-            pair.touching = True
-            if detail >= (EVERYTHING if was_touching else CHANGES):
-                _report(world, index, impulse, not was_touching)
-        else:  # so that `enter` has the whole impulse of a hit that straddles two steps
-            pair.early_impulse = impulse
+    share(world.crew, _judge_some, world, 0, world.listed_count, MANY_CONTACTS)
+    world.collision_count = 0
+    for place in range(world.listed_count):
+        verdict = world.verdicts[place]
+        if verdict.change == _PARTED:
+            end_touch(world, world.contacts[world.listed[place]])
+        elif verdict.change != _APART and detail >= verdict.change:
+            _report(world, world.listed[place], verdict.impulse, verdict.change == _MET)
     world.parted_count, world.counts.parted = world.counts.parted, 0
+
+
+@routine
+def _judge_some(world: World, hand: int, start: int, end: int) -> None:
+    for place in range(start, end):
+        prefetch(listed_ahead(world, place, AHEAD, end), 2 * CACHE_LINE)
+        _judge(world, world.listed[place], world.verdicts[place])
+
+
+@inlined
+def _judge(world: World, index: int, verdict: Verdict) -> None:
+    pair, tuning = world.contacts[index], world.tuning.touches
+    impulse, gap = pair.early_impulse, UNUSED_GAP
+    while index != NO_CONTACT:
+        contact = world.contacts[index]
+        if contact.count:
+            impulse, gap = impulse + contact.impulse, min(gap, contact.gap)
+        index = contact.patch
+
+    was_early, pair.early_impulse, verdict.impulse = pair.early_impulse > 0.0, 0.0, impulse
+    if pair.touching:
+        verdict.change = _PARTED if impulse == 0.0 and gap > tuning.end else _STAYED
+    elif was_early or gap <= tuning.begin:
+        verdict.change, pair.touching = _MET, True
+    else:  # so that `enter` has the whole impulse of a hit that straddles two steps
+        verdict.change, pair.early_impulse = _APART, impulse
 
 
 @routine

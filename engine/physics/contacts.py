@@ -24,6 +24,8 @@ def add_contact(world: World, first: int, second: int) -> bool:
     contact.a, contact.b = (first, second) if in_order else (second, first)
     contact.body_a = world.colliders[contact.a].body
     contact.body_b = world.colliders[contact.b].body
+    contact.firm = world.bodies[contact.body_a].kind != DYNAMIC
+    world.colliders[contact.b].firm_contacts += contact.firm
     mix_surfaces(
         world, contact, rounding(world.colliders[contact.a]), rounding(world.colliders[contact.b])
     )
@@ -51,6 +53,7 @@ def take_slot(world: World) -> int:
 def remove_contact(world: World, index: int) -> None:
     contact = world.contacts[index]
     end_touch(world, contact)
+    world.colliders[contact.b].firm_contacts -= contact.firm
     _unlink(world, 2 * index, contact.a)
     _unlink(world, 2 * index + 1, contact.b)
     free_slots(world, index)
@@ -82,6 +85,17 @@ def key_of(world: World, contact: Contact) -> int:
 @inlined
 def has_points(contact: Contact) -> bool:
     return (contact.count | contact.patch) != 0
+
+
+@inlined
+def is_apart(pair: Contact) -> bool:
+    """Whether it has nothing for the solver, and nothing to tell."""
+    return not (has_points(pair) | pair.touching | (pair.early_impulse > 0.0))
+
+
+@inlined
+def listed_ahead(world: World, index: int, ahead: int, end: int) -> Contact:
+    return world.contacts[world.listed[min(index + ahead, end - 1)]]
 
 
 @routine

@@ -6,6 +6,7 @@ swept, so that sliding along a floor is not a hit. A body that is stopped keeps 
 an ordinary contact takes over in the next step.
 """
 
+from ..kernel.crew import share
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.layout import copy
 from ..kernel.scene_graph import NOBODY
@@ -21,26 +22,39 @@ from .geometry.walk import reaches
 from .index import begin_search, next_collider
 from .integrate import complete_motion
 from .rotation import turned
-from .state import DYNAMIC, Body, World
+from .state import DYNAMIC, MANY_BODIES, Body, World
 
 _MOST_CHORDS = 64
 
 
 @kernel
 def stop_tunnelling(world: World) -> None:
-    for index in range(world.awake_count):
-        complete_motion(world, world.awake_rows[index])
+    share(world.crew, _complete_motions, world, 0, world.awake_count, MANY_BODIES)
     for bullets in False, True:  # those last, so that they see where the others end up
         for index in range(world.awake_count):
-            row = world.awake_rows[index]
-            body, motion = world.bodies[row], world.motions[row]
-            if body.kind != DYNAMIC or world.body_columns.ccd[row] != bullets:
-                continue
-            if bullets:
-                _sweep(world, row, True)
-            reach = length(motion.shift) + length(motion.turn) * body.outrigger
-            if world.tuning.sweeps.core * body.thinnest < reach < NEVER:
-                _sweep(world, row, False)
+            row = world.rows[index]
+            if row != NOBODY and world.body_columns.ccd[row] == bullets:
+                if bullets:
+                    _sweep(world, row, True)
+                if _is_fast(world, row):
+                    _sweep(world, row, False)
+
+
+@routine
+def _complete_motions(world: World, hand: int, start: int, end: int) -> None:
+    """It notes in `world.rows` which bodies may need a sweep."""
+    for index in range(start, end):
+        row = world.awake_rows[index]
+        complete_motion(world, row)
+        is_suspect = world.body_columns.ccd[row] or _is_fast(world, row)
+        world.rows[index] = row if is_suspect and world.bodies[row].kind == DYNAMIC else NOBODY
+
+
+@inlined
+def _is_fast(world: World, row: int) -> bool:
+    body, motion = world.bodies[row], world.motions[row]
+    reach = length(motion.shift) + length(motion.turn) * body.outrigger
+    return world.tuning.sweeps.core * body.thinnest < reach < NEVER
 
 
 @routine
@@ -100,6 +114,7 @@ def _sweep_collider(
         swing = length(motion.turn) * (end - start) * (piece.size - piece.radius)
         piece.position += motion.shift * start
         begin_search(world, body.position + piece.position, path, ONES * piece.size)
+        world.search.skips_moving_tree = not (moving or world.moving_tree.any_firm)
         while next_collider(world, 1.0):
             other = world.search.found
             holder = world.colliders[other].body

@@ -17,6 +17,10 @@ class Host(Protocol):
         """Whether any row may have changed since the last call."""
         ...
 
+    def is_unchanged(self) -> bool:
+        """Whether `connect` and `take_changes` would both find nothing to do."""
+        ...
+
     def moved(self, changed_rows: bool) -> None:
         """A kernel has moved bodies, and perhaps changed rows in the way that a game would."""
 

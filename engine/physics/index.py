@@ -15,7 +15,7 @@ from ..maths.shapes import NO_SHAPE, PLANE
 from . import tree
 from .bodies import collider_box, last_travel
 from .geometry.walk import NO_LEAF, begin, next_leaf, restart
-from .state import Collider, World
+from .state import DYNAMIC, Collider, World
 from .tree import Tree
 
 
@@ -45,7 +45,8 @@ def update_trees(world: World, count: int, for_queries: bool) -> None:
 def begin_search(world: World, origin: Vec3, path: Vec3, half: Vec3) -> None:
     """Look for the colliders that a box may touch on its path. Their order means nothing."""
     begin(world.search.walk, origin, path, half)
-    world.search.planes_left, world.search.in_moving_tree = world.plane_count, False
+    world.search.planes_left = world.plane_count
+    world.search.in_moving_tree = world.search.skips_moving_tree = False
 
 
 @routine
@@ -60,7 +61,7 @@ def next_collider(world: World, limit: float) -> bool:
     while True:
         boxes = world.moving_tree if search.in_moving_tree else world.static_tree
         search.found = next_leaf(search.walk, boxes.nodes, limit) if boxes.leaf_count else NO_LEAF
-        if search.found != NO_LEAF or search.in_moving_tree:
+        if search.found != NO_LEAF or search.in_moving_tree or search.skips_moving_tree:
             return search.found != NO_LEAF
         search.in_moving_tree = True
         restart(search.walk)
@@ -99,11 +100,12 @@ def _update_tree(world: World, boxes: Tree, count: int, static: bool, for_querie
             boxes.wear += 1 if boxes.places[row] else tuning.wear_per_insert
     worn = boxes.wear > tuning.wear_limit * boxes.leaf_count
     if worn or boxes.node_count == 0 or boxes.node_count + inserts > len(boxes.nodes):
-        leaves = 0
+        leaves, boxes.any_firm = 0, False
         for row in range(world.graph.row_count):
             if _belongs(world.colliders[row], static):
                 entry = boxes.entries[leaves]
                 entry.item, (entry.lower, entry.upper) = row, _leaf_box(world, row, for_queries)
+                boxes.any_firm |= _is_firm(world, row)
                 leaves += 1
         tree.build(boxes, leaves)
         return
@@ -112,3 +114,9 @@ def _update_tree(world: World, boxes: Tree, count: int, static: bool, for_querie
         if _belongs(world.colliders[row], static):
             lower, upper = _leaf_box(world, row, for_queries)
             tree.put(boxes, row, lower, upper)
+            boxes.any_firm |= _is_firm(world, row)
+
+
+@inlined
+def _is_firm(world: World, row: int) -> bool:
+    return world.bodies[world.colliders[row].body].kind != DYNAMIC

@@ -1,5 +1,6 @@
 """The end of a step: bodies take their new poses, and the component columns are written."""
 
+from ..kernel.crew import share
 from ..kernel.jit import inlined, kernel, routine
 from ..kernel.lanes import highest
 from ..kernel.scene_graph import MOVED, NOBODY, SMALLEST_EXTENT, next_in_family, pose_under
@@ -11,12 +12,14 @@ from .islands import put_islands_to_sleep, stop
 from .joints.state import NO_LINK
 from .planar import confine
 from .rotation import tumble, turned
-from .state import DYNAMIC, KINEMATIC, STATIC, World
+from .state import DYNAMIC, KINEMATIC, MANY_BODIES, STATIC, World
 
 # Bits of what `finish_step` returns.
 BODIES_MOVED = 1
 POSES_TO_ABSORB = 2  # the step has changed transforms in the way that a game would
 HAS_NEWS = 4  # there may be events to raise
+
+_LEFT, _ADVANCED, _SLEEPY = range(3)
 
 
 @kernel
@@ -25,18 +28,39 @@ def finish_step(world: World, detail: int) -> int:
     report_collisions(world, detail)
     any_news = world.collision_count | world.parted_count | world.snapped_count
     outcome, any_sleepy = HAS_NEWS if any_news else 0, False
+    share(world.crew, _advance_simple_bodies, world, 0, world.awake_count, MANY_BODIES)
     for index in range(world.awake_count):
-        row = world.awake_rows[index]
-        body, motion = world.bodies[row], world.motions[row]
-        if body.kind == KINEMATIC and same(motion.linear, ZERO) and same(motion.angular, ZERO):
-            world.body_columns.has_target[row] = False
-            stop(world, row)
-        else:
-            outcome |= BODIES_MOVED | _advance(world, row)
-            any_sleepy |= _time_rest(world, row)
+        if world.rows[index] == _LEFT:
+            outcome |= _advance_other(world, index)
+        outcome |= BODIES_MOVED if world.rows[index] != _LEFT else 0
+        any_sleepy |= world.rows[index] == _SLEEPY
     if any_sleepy:
         put_islands_to_sleep(world)
     return outcome
+
+
+@routine
+def _advance_simple_bodies(world: World, hand: int, start: int, end: int) -> None:
+    """Those that have no say in any other. It notes in `world.rows` what became of each."""
+    for index in range(start, end):
+        row = world.awake_rows[index]
+        is_simple = (
+            world.bodies[row].kind == DYNAMIC and world.graph.links.first_child[row] == NOBODY
+        )
+        world.rows[index] = _advance(world, row) if is_simple else _LEFT
+
+
+@inlined
+def _advance_other(world: World, index: int) -> int:
+    row = world.awake_rows[index]
+    body, motion = world.bodies[row], world.motions[row]
+    if body.kind == KINEMATIC and same(motion.linear, ZERO) and same(motion.angular, ZERO):
+        world.body_columns.has_target[row] = False
+        stop(world, row)
+        return 0
+    old_origin, old_rotation = body.origin, body.rotation
+    world.rows[index] = _advance(world, row)
+    return _follow_up(world, row, old_origin, old_rotation)
 
 
 @inlined
@@ -60,11 +84,10 @@ def _spins_freely(world: World, row: int) -> bool:
     return spins and world.first_link[row] == NO_LINK
 
 
-@inlined
+@routine
 def _advance(world: World, row: int) -> int:
     body, motion, columns = world.bodies[row], world.motions[row], world.body_columns
-    old_origin, old_rotation = body.origin, body.rotation
-    rotation, spin = turned(old_rotation, motion.turn), motion.angular
+    rotation, spin = turned(body.rotation, motion.turn), motion.angular
     if _spins_freely(world, row):
         spin = turn(rotation, world.drives[row].own_spin)
     place_body(world, body, body.position + motion.shift, rotation)
@@ -80,10 +103,7 @@ def _advance(world: World, row: int) -> int:
         transforms.position[row] = Vec3(
             body.origin.x, body.origin.y, transforms.previous_position[row].z
         )
-    links = world.graph.links
-    if body.kind == DYNAMIC and links.first_child[row] == NOBODY:
-        return 0
-    return _follow_up(world, row, old_origin, old_rotation)
+    return _SLEEPY if _time_rest(world, row) else _ADVANCED
 
 
 @routine

@@ -15,10 +15,10 @@ def put_islands_to_sleep(world: World) -> None:
         body = bodies[rows[index]]
         body.island, body.island_rest_time = rows[index], body.rest_time
     for index in range(world.touching_count):
-        contact = world.contacts[world.touching[index]]
+        touch = world.touching[index]
         # A kinematic body that moves is never at rest, so it keeps what it touches awake.
-        if world.awake[contact.body_a] & world.awake[contact.body_b]:
-            _unite(world, _root(world, contact.body_a), _root(world, contact.body_b))
+        if world.awake[touch.a] & world.awake[touch.b]:
+            _unite(world, _root(world, touch.a), _root(world, touch.b))
     for index in range(world.joint_count):
         ends = world.joints[world.joint_rows[index]].ends
         if world.awake[ends[0].body] & world.awake[ends[1].body]:

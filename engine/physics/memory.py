@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..kernel.block import Block
+from ..kernel.crew import MOST_HANDS
 from ..kernel.lanes import LANES
 from .geometry.walk import DEEPEST_STACK
-from .state import World
+from .state import STAND_INS, World
 
 _TREES = ("static_tree", "moving_tree")
 _SAVED_PER_ROW = (
@@ -17,12 +18,16 @@ _SAVED_PER_ROW = (
 )
 _PER_ROW = (
     *_SAVED_PER_ROW,
-    *("pending", "awake_rows", "rows", "plane_rows", "hits", "motions", "drives"),
+    *("pending", "awake_rows", "rows", "plane_rows", "outlooks", "colours"),
     *("joint_rows", "snapped", "query.hits"),
-    *(f"{tree}.{table}" for tree in _TREES for table in ("nodes", "places", "entries", "stack")),
+    *(f"{tree}.{table}" for tree in _TREES for table in ("nodes", "places", "entries")),
 )
+_WITH_STAND_INS = ("motions", "drives")
 _SAVED_PER_CONTACT = ("contacts", "used", "active", "parted")
-_PER_CONTACT = (*_SAVED_PER_CONTACT, "listed", "outdated", "touching", "uncoloured", "collisions")
+_PER_CONTACT = (
+    *_SAVED_PER_CONTACT,
+    *("listed", "verdicts", "outdated", "touching", "uncoloured", "collisions"),
+)
 _PER_CROSSING = ("inside", "sensed", "crossings")
 _FIRST = 256  # items; a multiple of eight, because flags are read in eights
 
@@ -35,7 +40,7 @@ class Memory(Block):
         self.rows, self.hit_bytes = 0, memoryview(b"")
         self._reserve(_PER_CONTACT, _FIRST)
         self._reserve(("edges",), 2 * _FIRST)
-        self._reserve((*_PER_CROSSING, "sightings", "query.ignored"), _FIRST)
+        self._reserve((*_PER_CROSSING, "sightings", "query.ignored", "seated"), _FIRST)
         self._reserve(("batches", "joint_batches"), _FIRST // LANES)
         self._reserve(("couple.a.walk.stack", "couple.b.walk.stack"), DEEPEST_STACK)
 
@@ -43,6 +48,8 @@ class Memory(Block):
         if rows > self.rows:
             self.rows = rows
             self._reserve(_PER_ROW, rows)
+            self._reserve(_WITH_STAND_INS, rows + STAND_INS)
+            self._reserve(("hits", "stacks", "is_partner"), rows * MOST_HANDS)
             self.reserve("search.walk.stack", rows + LANES)
             self.hit_bytes = self.tables["query.hits"].view("u1").data
 
@@ -52,6 +59,10 @@ class Memory(Block):
     def double_contacts(self) -> None:
         self.double(*_PER_CONTACT)
         self.double("edges")
+
+    def double_batches(self) -> None:
+        self.double("batches")
+        self.double("seated")
 
     def double_crossings(self) -> None:
         self.double(*_PER_CROSSING)
@@ -70,7 +81,8 @@ class Memory(Block):
         self.reserve_rows(rows)
         self._reserve(_PER_CONTACT, contacts)
         self._reserve(_PER_CROSSING, crossings)
-        for name in (*_SAVED_PER_CONTACT, "edges", "inside", *(_PER_ROW if self.rows else ())):
+        per_row = (*_PER_ROW, *_WITH_STAND_INS) if self.rows else ()
+        for name in (*_SAVED_PER_CONTACT, "edges", "inside", *per_row):
             self.load(name, state["tables"].get(name, b""))
         for tree in _TREES:  # they are built again when next needed
             self[f"{tree}.node_count"] = 0

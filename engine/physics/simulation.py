@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..kernel.crew import serve
+from ..kernel.helpers import Helpers
 from ..kernel.jit import Kernel, precompile
 from .broad import find_pairs
 from .changes import ANY_CHARACTERS, ANY_JOINTS, ANY_TRIGGERS, absorb_changes, wake_all
@@ -27,7 +29,7 @@ from .queries.rays import cast_rays
 from .settings import PhysicsSettings, Tuning
 from .solver.prepare import prepare_contacts
 from .solver.step import solve
-from .state import OUT_OF_ROOM
+from .state import MANY_BODIES, OUT_OF_ROOM
 from .triggers import sense_triggers
 
 # The slowest to compile come first, so that the workers finish together.
@@ -49,6 +51,7 @@ KERNELS: tuple[Kernel, ...] = (
     refresh_index,
     build_tree,
     wake_all,
+    serve,
 )
 
 
@@ -58,7 +61,8 @@ class Simulation:
         self.news = News(host, self.memory)
         self._ignored: dict[int, set[int]] = {}  # each pair is there both ways round
         self._features = 0  # what `absorb_changes` last found in the world
-        self._is_indexed = self._has_sensed = self._ignored_changed = False
+        self.is_indexed = self._has_sensed = self._ignored_changed = False
+        self._helpers = Helpers(self.memory, settings.threads)
         memory = self.memory
         memory["tuning"], memory["gravity"] = astuple(tuning), settings.gravity
         memory["dt"], memory["substeps"] = dt, ceil(round(settings.substep_hz * dt, 6))
@@ -70,9 +74,15 @@ class Simulation:
         if not self.absorb():
             return
         detail = self.news.begin_step()
-        self._find_contacts()
-        self._solve()
-        outcome, self._is_indexed = finish_step(self.memory.address, detail), False
+        if is_shared := self._helpers.threads and self.memory["awake_count"] >= MANY_BODIES:
+            self._helpers.call()
+        try:
+            self._find_contacts()
+            self._solve()
+            outcome, self.is_indexed = finish_step(self.memory.address, detail), False
+        finally:
+            if is_shared:
+                self._helpers.dismiss()
         if outcome & BODIES_MOVED:
             self.host.moved(bool(outcome & POSES_TO_ABSORB))
         if outcome & HAS_NEWS:
@@ -105,16 +115,16 @@ class Simulation:
             memory.bind("ignored", np.sort(np.array(keys, np.int64)))
             self._ignored_changed = False
         if self.host.take_changes():
-            self._features, self._is_indexed = absorb_changes(memory.address), False
+            self._features, self.is_indexed = absorb_changes(memory.address), False
         return True
 
     def index(self) -> bool:
         """Like `absorb`, and make the trees fit for queries."""
         if not self.absorb():
             return False
-        if not self._is_indexed:
+        if not self.is_indexed:
             refresh_index(self.memory.address)
-            self._is_indexed = True
+            self.is_indexed = True
         return True
 
     def wake_all(self) -> None:
@@ -126,7 +136,7 @@ class Simulation:
             for one, other in (a, b), (b, a):
                 self._ignored.setdefault(one, set()).symmetric_difference_update({other})
                 self.host.refilter(one)
-            self._ignored_changed = True
+            self._ignored_changed, self.is_indexed = True, False
 
     def forget(self, entity: int, classes: Collection[type]) -> None:
         """An entity with components of these classes is about to go."""
@@ -134,7 +144,7 @@ class Simulation:
             self.news.depart(entity, classes)
         for other in self._ignored.pop(entity, ()):
             self._ignored[other].remove(entity)
-            self._ignored_changed = True
+            self._ignored_changed, self.is_indexed = True, False
 
     def ignored_pairs(self) -> list[tuple[int, int]]:
         return sorted((a, b) for a, others in self._ignored.items() for b in others)
@@ -149,7 +159,7 @@ class Simulation:
         self._ignored = {}
         for a, b in pairs:
             self._ignored.setdefault(a, set()).add(b)
-        self._is_indexed, self._ignored_changed = False, True
+        self.is_indexed, self._ignored_changed = False, True
         self._has_sensed = bool(self.memory["counts.inside"])
 
     def _find_contacts(self) -> None:
@@ -169,7 +179,7 @@ class Simulation:
         while self._features & ANY_JOINTS and prepare_joints(address) == OUT_OF_ROOM:
             memory.double("joint_batches")
         while prepare_contacts(address) == OUT_OF_ROOM:
-            memory.double("batches")
+            memory.double_batches()
         solve(address)
         stop_tunnelling(address)
 

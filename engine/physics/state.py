@@ -6,7 +6,8 @@ static colliders belong to, and contact 0 joins it to itself to fill the solver'
 
 from typing import Annotated, NamedTuple
 
-from ..kernel.layout import Array, Bits, Byte, Long, Struct, Table
+from ..kernel.crew import MOST_HANDS, Crew
+from ..kernel.layout import PACKED, Array, Bits, Byte, Long, Struct, Table
 from ..kernel.scene_graph import SceneGraph
 from ..kernel.vec import Sym3
 from ..maths import Quat, Vec3
@@ -15,26 +16,32 @@ from .columns import BodyColumns, CharacterColumns, ColliderColumns, JointColumn
 from .geometry.pieces import Couple, Pieces
 from .geometry.walk import Walk
 from .joints.state import SLOTS_PER_COLOUR, Joint, JointBatch
-from .narrow.manifold import MOST_POINTS, Manifold, Sighting
+from .narrow.manifold import MOST_POINTS, Manifold, Point, Sighting
 from .queries.state import Query
 from .settings import Tuning
-from .solver.batch import COLOURS, Batch
+from .solver.batch import COLOURS, Batch, Substep, Touch
 from .tree import Tree
 
 STATIC, KINEMATIC, DYNAMIC = range(3)  # a row without a body counts as static
 
 DONE, OUT_OF_ROOM = range(2)  # a kernel that runs out of room can be run again after growing
 
+# The fewest items that are worth sharing among threads: some ten microseconds of work.
+MANY_BODIES, MANY_CONTACTS, MANY_BATCHES = 500, 500, 32
+AHEAD = 32  # items by which a loop fetches scattered records before it needs them
+STAND_INS = 4 * MOST_HANDS  # spare rows of motions and drives; see solver/prepare.py
 
-class Body(Struct):
+PackedVec3 = Annotated[Vec3, PACKED]
+
+
+class Body(Struct):  # four cache lines, of which contacts need only the first
     position: Vec3  # of the centre of mass
-    rotation: Quat
     inverse_inertia: Sym3  # in world axes; zero unless the body is dynamic and free to turn
+    inverse_masses: Vec3  # along each axis, as contacts feel them
+    rotation: Quat
     inverse_mass: float  # zero unless it is dynamic
     kind: int
-    inverse_masses: Vec3  # along each axis, as contacts feel them
-    colours: Long  # a bit for each colour that its contacts, or its joints, have taken
-    origin: Vec3  # the entity's position
+    origin: PackedVec3  # the entity's position
     centre: Vec3  # of mass, in the body's own frame
     own_inertia: Sym3
     own_inverse_inertia: Sym3
@@ -90,6 +97,7 @@ class Collider(Struct):
     mask: Bits
     next_collider: int  # of the same body
     first_edge: int
+    firm_contacts: int  # in which it is b, and a cannot be pushed
     entity: Long
 
 
@@ -100,12 +108,6 @@ class Surface(NamedTuple):
     radius: float  # by which b's surface lies outside its points, if it is round
 
 
-class Point(Struct):
-    on_b: Vec3  # in b's frame, so that it stays true while the pair moves as one
-    level: float  # its height along the normal, in a's frame, at which the gap is zero
-    impulse: float
-
-
 class Contact(Struct):
     """It exists for as long as the padded boxes of two colliders overlap.
 
@@ -113,27 +115,28 @@ class Contact(Struct):
     itself, but a list of patches: contacts that have points and no edges.
     """
 
+    # Four cache lines. The first is all that a pair needs while it is at rest or apart.
     a: int  # colliders
     b: int
     body_a: int
     body_b: int
-    count: int  # points in use
     patch: int  # the first or the next
-    colour: int
+    count: Byte  # points in use
     plain: bool  # whether both are planes, boxes, capsules or spheres, which have closed forms
+    firm: bool  # whether a cannot be pushed
     lively: bool  # whether the pair has moved enough for its points to be found anew in this step
     touching: bool  # whether it has raised `enter` and not yet `exit`
     slack: float  # m that the pair may move from this pose before the points must be found again
+    early_impulse: float  # from a step that slowed the pair just before it met
+    offset: PackedVec3  # b's pose in a's frame when they were found
+    rotation: Quat
     impulse: float  # N s along the normal, in the whole of the last step
     gap: float  # after it
-    early_impulse: float  # from a step that slowed the pair just before it met
     distance: float  # m that the pair had to go, when the points were found, before they meet
     piece_a: int
     piece_b: int
-    offset: Vec3  # b's pose in a's frame when they were found
-    rotation: Quat
+    lead: PackedVec3  # how far b moves, relative to a, before the points meet
     normal: Vec3  # from a to b, in a's frame
-    lead: Vec3  # how far b moves, relative to a, before the points meet
     surface: Surface
     friction: Vec3  # the last impulses, in world axes
     spin: Vec3
@@ -144,6 +147,12 @@ class Edge(Struct):  # contact c is edges 2c and 2c + 1, in the lists of its col
     other: int
     next: int
     previous: int
+
+
+class Outlook(Struct):  # what a collider sees from its new padded box
+    any_parted: bool
+    count: int  # of newcomers, which are here only if they all fit
+    newcomers: Annotated[Array[int], 6]
 
 
 class Counts(Struct):
@@ -161,6 +170,11 @@ class Collision(Struct):
     is_new: bool
 
 
+class Verdict(Struct):
+    change: int
+    impulse: float
+
+
 class Crossing(Struct):
     pair: Long  # the trigger first
     was_inside: bool
@@ -171,10 +185,12 @@ class Search(Struct):  # a walk over the planes and both trees
     walk: Walk
     planes_left: int
     in_moving_tree: bool
+    skips_moving_tree: bool
     found: int  # the collider that it has come to
 
 
 class World(Struct):
+    crew: Crew
     graph: SceneGraph
     body_columns: BodyColumns
     collider_columns: ColliderColumns
@@ -232,19 +248,23 @@ class World(Struct):
     awake_rows: Table[int]
     awake_count: int
     rows: Table[int]
-    hits: Table[int]
-    listed: Table[int]  # the active contacts
+    outlooks: Table[Outlook]
+    hits: Table[int]  # these three have a part for each hand
+    stacks: Table[int]
+    is_partner: Table[Byte]
+    listed: Table[int]  # the active contacts, less those that are known to be apart
     listed_count: int
+    verdicts: Table[Verdict]  # on each of them
     outdated: Table[int]  # contacts that need new patches
     outdated_count: int
-    touching: Table[int]  # contacts and patches that have points
+    touching: Table[Touch]  # contacts and patches that have points
     touching_count: int
-    uncoloured: Table[int]
-    manifold: Manifold
-    old_points: Annotated[Array[Point], MOST_POINTS]
-    slots: Annotated[
-        Array[int], COLOURS * SLOTS_PER_COLOUR
-    ]  # for each colour: its point counts, or kinds of joint
+    uncoloured: Table[Touch]
+    seated: Table[Touch]  # one for each lane of each batch
+    manifolds: Annotated[Array[Manifold], MOST_HANDS]
+    colours: Table[Long]  # of each awake body; see solver/colouring.py
+    slots: Annotated[Array[int], COLOURS * SLOTS_PER_COLOUR]  # by colour, and by size or kind
+    substep: Substep
     batches: Table[Batch]
     batch_count: int
     motions: Table[Motion]

@@ -48,20 +48,22 @@ class Tree(Struct):
     node_count: int  # zero: it has to be built
     leaf_count: int
     wear: int
+    any_firm: bool  # whether a leaf may belong to something other than a dynamic body
     places: Table[int]  # of each item, plus one; zero if it is not in the tree
     entries: Table[Entry]  # what `build` is to put in
-    stack: Table[int]
     spare: Entry
     cuts: Annotated[Array[int], LANES + 1]
 
 
 @routine
-def query(tree: Tree, lower: Vec3, upper: Vec3, found: Table[int], count: int) -> int:
+def query(
+    tree: Tree, lower: Vec3, upper: Vec3, stack: Table[int], found: Table[int], count: int
+) -> int:
     """Append the items whose boxes overlap this one to `found`; return its new length."""
-    tree.stack[0], depth = ROOT, 1
+    stack[0], depth = ROOT, 1
     while depth:
         depth -= 1
-        node = tree.nodes[tree.stack[depth]]
+        node = tree.nodes[stack[depth]]
         hits = lane_bits(below(node.lower, upper) & below(lower, node.upper))
         while hits:
             child = node.children[lowest_bit(hits)]
@@ -70,7 +72,7 @@ def query(tree: Tree, lower: Vec3, upper: Vec3, found: Table[int], count: int) -
                 found[count] = -child
                 count += 1
             else:
-                tree.stack[depth] = child
+                stack[depth] = child
                 depth += 1
     return count
 

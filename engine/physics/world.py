@@ -1,5 +1,6 @@
 """`app.physics`: what a game may ask of the simulation, and tell it."""
 
+import struct
 from collections.abc import Iterable
 from math import inf
 from typing import Any
@@ -14,13 +15,24 @@ from ..maths import Vec3, VectorLike
 from ..maths.domains import FLAG, ROTATION, Integer, Number
 from ..maths.shapes import Shape, Sphere
 from .memory import Memory
-from .queries.asking import ALL_LAYERS, Asker, RaycastBatch, RaycastHit
-from .queries.state import AT_POINT, CAN_COLLIDE, EVERY, NEAREST, OVERLAP, SPHERE_CAST, TOUCHING
+from .queries.answers import RaycastBatch, RaycastHit
+from .queries.asking import ALL_LAYERS, Asker, pack_plain_ray
+from .queries.state import (
+    AT_POINT,
+    CAN_COLLIDE,
+    EVERY,
+    NEAREST,
+    NOT_PLAIN,
+    OVERLAP,
+    SPHERE_CAST,
+    TOUCHING,
+)
 from .settings import GRAVITY, PhysicsSettings
 from .simulation import Simulation
 
 _RADIUS = Number(0, 1e6, above_low=True)
 _ID = Integer(1, 2**31 - 1)  # of an entity
+_NOBODY = ()  # the default of `ignore`; Python has only one empty tuple
 _SPECK = Sphere(1e-6)  # its box finds the colliders that may hold a point
 
 
@@ -75,6 +87,17 @@ class PhysicsWorld:
         A shape that holds the origin is passed over, or with `hit_from_inside` hit at distance 0.
         """
         asker = self._asker
+        # The commonest ray takes as few steps as Python can. The kernel checks it, far quicker.
+        is_plain = ignore is _NOBODY and not (include_triggers or hit_from_inside)
+        if is_plain and type(mask) is int and self._simulation.is_indexed and asker.is_unchanged():
+            try:
+                (x, y, z), (dx, dy, dz) = origin, direction
+                pack_plain_ray(asker.question, 0, x, y, z, dx, dy, dz, max_distance, mask)
+            except (TypeError, ValueError, OverflowError, struct.error):
+                pass
+            else:
+                if (count := asker.cast_plain()) != NOT_PLAIN:
+                    return asker.hit() if count else None
         if asker.pose(
             origin, direction, max_distance, mask, include_triggers, ignore, hit_from_inside
         ):

@@ -47,6 +47,18 @@ class ColumnHost:
             return True
         return False
 
+    def is_unchanged(self) -> bool:
+        store = self._store
+        return not (
+            store.transforms.dirty
+            or self._bodies.dirty
+            or self._colliders.dirty
+            or self._joints.dirty
+            or self._characters.dirty
+            or store.open_columns
+            or store.layout_version != self._layout_version
+        )
+
     def moved(self, changed_rows: bool) -> None:
         self._store.any_eases = True
         if changed_rows:

@@ -17,7 +17,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from .. import target
 from ..jit import CHECKED, Kernel, Routine
-from . import arithmetic  # noqa: F401 (defines the operators)
+from . import arithmetic, threads  # noqa: F401 (they define operations)
 from .memory import OUT_OF_RANGE, POINTER, Ref
 from .primitives import F32, FLOAT, I32, I64, INT, LOWERING, REGISTRY
 

@@ -252,6 +252,17 @@ def _length(span: Any) -> Any:
     return (INT, lambda builder, v: builder.extract_value(v, 1)) if isinstance(span, Span) else None
 
 
+@primitive(layout.part_of)
+def _part_of(span: Span, *numbers: Any) -> Any:
+    def emit(builder: Any, value: Any, number: Any, parts: Any) -> Any:
+        length = builder.udiv(builder.extract_value(value, 1), parts)
+        start = _items(builder, span, value, [builder.mul(number, length)])
+        value = builder.insert_value(value, cgutils.pack_array(builder, start), 0)
+        return builder.insert_value(value, length, 1)
+
+    return span, emit
+
+
 @primitive(layout.eight_flags)
 def _eight_flags(span: Span, start: Any) -> Any:
     def emit(builder: Any, value: Any, at: Any) -> Any:
@@ -282,5 +293,17 @@ def _stream(span: Span, index: Any, value: Any) -> Any:
         (place,) = _items(builder, span, table, [at])
         store = builder.store(wide, builder.bitcast(place, VECTOR.as_pointer()), align=4 * LANES)
         store.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
+
+    return NOTHING, emit
+
+
+@primitive(layout.prefetch)
+def _prefetch(record: Ref, size: Any) -> Any:
+    def emit(builder: Any, ref: Any, end: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, I64(0), end, I64(layout.CACHE_LINE)) as (offset, _):
+            for place in cgutils.unpack_tuple(builder, ref):
+                builder.call(fetch, [builder.gep(place, [offset]), I32(0), I32(3), I32(1)])
 
     return NOTHING, emit

@@ -2,8 +2,9 @@
 
 from math import pi
 
+from ...kernel.crew import share
 from ...kernel.jit import inlined, kernel, routine
-from ...kernel.lanes import LANES, lane, lane_bits, lowest_bit, select, widened
+from ...kernel.lanes import LANES, lane, lane_bits, select, widened
 from ...kernel.lists import collect
 from ...kernel.scene_graph import NOBODY
 from ...kernel.vec import (
@@ -22,8 +23,9 @@ from ...maths import Vec3
 from ..columns import AS_IT_STARTS, BALL_SOCKET, HINGE, UNLIMITED, WELD
 from ..rotation import turn_of
 from ..solver.batch import COLOURS
+from ..solver.colouring import free_colours, take_colour
 from ..solver.pair import Pair
-from ..state import DONE, DYNAMIC, OUT_OF_ROOM, World
+from ..state import DONE, DYNAMIC, MANY_BATCHES, OUT_OF_ROOM, World
 from .jacobian import update_rows
 from .links import snap
 from .solve import apply_changes
@@ -50,13 +52,12 @@ def prepare_joints(world: World) -> int:
     if not _deal(world):
         return OUT_OF_ROOM
     steady_bodies(world)
-    for index in range(world.joint_batch_count):
-        _fill(world, world.joint_batches[index])
+    share(world.crew, _fill_some, world, 0, world.joint_batch_count, MANY_BATCHES)
     for index in range(world.joint_batch_count):  # only now, because rows read these as movement
         batch = world.joint_batches[index]
         a, b = world.motions[batch.a.bodies], world.motions[batch.b.bodies]
         a.shift, a.turn, b.shift, b.turn = apply_changes(
-            batch, Pair(a.shift, a.turn, b.shift, b.turn)
+            batch, batch.row_count, Pair(a.shift, a.turn, b.shift, b.turn)
         )
     return DONE
 
@@ -85,22 +86,25 @@ def _anchor_of(world: World, end: End) -> Vec3:
 @inlined
 def _deal(world: World) -> bool:
     """A batch holds the joints of one slot. A joint that finds no colour has one to itself."""
-    for index in range(world.awake_count):
-        world.bodies[world.awake_rows[index]].colours = 0
+    free_colours(world)
     for slot in range(len(world.slots)):
         world.slots[slot] = 0
-    batches = 0
     for index in range(world.joint_count):
         joint = world.joints[world.joint_rows[index]]
-        a, b = world.bodies[joint.ends[0].body], world.bodies[joint.ends[1].body]
-        joint.colour = colour = lowest_bit(~(a.colours | b.colours))
-        if colour < COLOURS:
-            a.colours |= (a.kind == DYNAMIC) << colour
-            b.colours |= (b.kind == DYNAMIC) << colour
+        joint.colour = take_colour(world, joint.ends[0].body, joint.ends[1].body)
+        if joint.colour < COLOURS:
             world.slots[_slot(joint)] += 1
-    for slot in range(len(world.slots)):  # from its size to the place of its first joint
-        size, world.slots[slot] = world.slots[slot], batches * LANES
-        batches += (size + LANES - 1) // LANES
+    batches = 0
+    for colour in range(COLOURS):
+        first = batches
+        for slot in range(colour * SLOTS_PER_COLOUR, (colour + 1) * SLOTS_PER_COLOUR):
+            size, world.slots[slot] = world.slots[slot], batches * LANES  # its first joint's place
+            batches += (size + LANES - 1) // LANES
+        if batches == first:  # colours are taken from the lowest up
+            break
+        if batches > len(world.joint_batches):
+            return False
+        world.joint_batches[first].colour_end = batches
 
     for index in range(world.joint_count):
         row = world.joint_rows[index]
@@ -110,8 +114,9 @@ def _deal(world: World) -> bool:
             world.slots[_slot(joint)] += 1
         else:
             batches += 1
-        if batches > len(world.joint_batches):
-            return False
+            if batches > len(world.joint_batches):
+                return False
+            world.joint_batches[batches - 1].colour_end = batches
         _seat(world, row, world.joint_batches[place // LANES], place % LANES)
     world.joint_batch_count = batches
     return True
@@ -137,6 +142,12 @@ def _seat(world: World, row: int, batch: JointBatch, index: int) -> None:
 
 
 @routine
+def _fill_some(world: World, hand: int, start: int, end: int) -> None:
+    for index in range(start, end):
+        _fill(world, world.joint_batches[index])
+
+
+@inlined
 def _fill(world: World, batch: JointBatch) -> None:
     columns, rows, joint = world.joint_columns, batch.joints, world.joints[batch.joints]
     position_a, position_b = (

@@ -15,6 +15,7 @@ from ...kernel.lanes import lane_bits, select, widened
 from ...kernel.vec import TINY, ZERO, clamp, dot, length
 from ...maths import Vec3
 from ..columns import SPRING
+from ..solver.colouring import by_colour
 from ..solver.pair import Pair
 from ..state import World
 from .distance import spring_impulse, steadying_impulse
@@ -25,32 +26,41 @@ from .strain import count_passes, soften
 _PUSH, _PUSH_AGAIN, _RELAX = range(3)
 
 
-@routine
-def push_joints(world: World, substep: float) -> None:
+@inlined
+def push_joints(world: World) -> None:
     """Joints under strain get more passes, as `strain.py` explains."""
-    number, any_strained = 0, True
-    while any_strained:
-        any_strained = False
-        for index in range(world.joint_batch_count):
-            batch = world.joint_batches[index]
-            if number == 0 or lane_bits(batch.passes > 1.0 * number):
-                _solve(world, batch, substep, _PUSH_AGAIN if number else _PUSH)
-                any_strained = True
-        number += 1
+    substep = world.substep
+    substep.joint_pass, substep.any_strained = 0, True
+    while substep.any_strained:
+        substep.any_strained = False
+        by_colour(world, _push, world.joint_batches, world.joint_batch_count)
+        substep.joint_pass += 1
 
 
 @routine
-def relax_joints(world: World, substep: float) -> None:
-    for index in range(world.joint_batch_count):
+def _push(world: World, hand: int, start: int, end: int) -> None:
+    number, any_strained = world.substep.joint_pass, False
+    for index in range(start, end):
+        batch = world.joint_batches[index]
+        if number == 0 or lane_bits(batch.passes > 1.0 * number):
+            _solve(world, batch, _PUSH_AGAIN if number else _PUSH)
+            any_strained |= lane_bits(batch.passes > number + 1.0) != 0
+    if any_strained:
+        world.substep.any_strained = True
+
+
+@routine
+def relax_joints(world: World, hand: int, start: int, end: int) -> None:
+    for index in range(start, end):
         update_rows(world, world.joint_batches[index])
-        _solve(world, world.joint_batches[index], substep, _RELAX)
+        _solve(world, world.joint_batches[index], _RELAX)
 
 
 @inlined
-def apply_changes(batch: JointBatch, pair: Pair) -> Pair:
+def apply_changes(batch: JointBatch, count: int, pair: Pair) -> Pair:
     """The pair after each row's `change` of impulse."""
     impulse = spun_a = spun_b = widened(ZERO)
-    for index in range(batch.row_count):
+    for index in range(count):
         row = batch.rows[index]
         impulse += row.direction * row.change
         spun_a += row.spin_a * row.change
@@ -72,22 +82,33 @@ def _add(batch: JointBatch, pair: Pair, impulse: Vec3, spun_a: Vec3, spun_b: Vec
 
 
 @routine
-def _solve(world: World, batch: JointBatch, substep: float, kind_of_pass: int) -> None:
+def _solve(world: World, batch: JointBatch, kind_of_pass: int) -> None:
+    """The commonest case gets code of its own, in which every loop is unrolled."""
+    if batch.row_count == batch.lock_count == 3:
+        _solve_rows(world, batch, 3, 3, kind_of_pass)
+    else:
+        _solve_rows(world, batch, batch.row_count, batch.lock_count, kind_of_pass)
+
+
+@inlined
+def _solve_rows(world: World, batch: JointBatch, count: int, locks: int, kind_of_pass: int) -> None:
+    substep = world.substep.duration
     a, b = world.motions[batch.a.bodies], world.motions[batch.b.bodies]
     pair, pushing = Pair(a.linear, a.angular, b.linear, b.angular), kind_of_pass != _RELAX
     if pushing:
-        soften(world.tuning.joints, batch, substep)
+        soften(world.tuning.joints, batch, count, substep)
     if kind_of_pass == _PUSH:
-        pair = _turn_warm_start(batch, pair)
-    if pushing and batch.lock_count == 0:
+        pair = _turn_warm_start(batch, count, pair)
+    if pushing and locks == 0:
         impulse = steadying_impulse(
             batch, pair.linear_a - pair.linear_b, substep, kind_of_pass == _PUSH_AGAIN
         )
         pair = _add(batch, pair, impulse, widened(ZERO), widened(ZERO))
-    _measure(world, batch, pair, substep, pushing)
-    _solve_free_rows(world, batch, substep, pushing)
-    _solve_locks(batch)
-    pair = apply_changes(batch, pair)
+    _measure(world, batch, count, locks, pair, pushing)
+    if count > locks:
+        _solve_free_rows(world, batch, substep, pushing)
+    _solve_locks(batch, count, locks)
+    pair = apply_changes(batch, count, pair)
     if not pushing:
         pair = _spend(batch, pair)
         count_passes(world.tuning.joints, batch, substep)
@@ -95,27 +116,29 @@ def _solve(world: World, batch: JointBatch, substep: float, kind_of_pass: int) -
 
 
 @inlined
-def _turn_warm_start(batch: JointBatch, pair: Pair) -> Pair:
+def _turn_warm_start(batch: JointBatch, count: int, pair: Pair) -> Pair:
     """It has repeated the last impulses along the rows as they were before the bodies moved."""
     pair = _add(batch, pair, -batch.pushed, -batch.a.spun, -batch.b.spun)
-    for index in range(batch.row_count):
+    for index in range(count):
         batch.rows[index].change = batch.rows[index].impulse
-    return apply_changes(batch, pair)
+    return apply_changes(batch, count, pair)
 
 
 @inlined
-def _measure(world: World, batch: JointBatch, pair: Pair, substep: float, pushing: bool) -> None:
+def _measure(
+    world: World, batch: JointBatch, count: int, locks: int, pair: Pair, pushing: bool
+) -> None:
     """Each row's error in speed, once the locks before it hold: the forward substitution."""
-    rows = batch.rows
-    for i in range(batch.row_count):
+    rows, substep = batch.rows, world.substep.duration
+    for i in range(count):
         row = rows[i]
         speed = dot(row.direction, pair.linear_a - pair.linear_b)
         speed += dot(row.lever_a, pair.angular_a) - dot(row.lever_b, pair.angular_b)
         if pushing:
             speed += row.curve * (0.5 * substep)
-            if i < batch.lock_count:
+            if i < locks:
                 speed += _correction(world, row.position, substep) + row.give
-        for lock in range(min(i, batch.lock_count)):
+        for lock in range(min(i, locks)):
             speed -= row.coupling[lock] * rows[lock].mass * rows[lock].speed
         row.speed, row.change = speed, 0.0
 
@@ -137,13 +160,13 @@ def _solve_free_rows(world: World, batch: JointBatch, substep: float, pushing: b
 
 
 @inlined
-def _solve_locks(batch: JointBatch) -> None:
+def _solve_locks(batch: JointBatch, count: int, locks: int) -> None:
     """The back substitution."""
-    for i in range(batch.row_count - 1, -1, -1):
+    for i in range(count - 1, -1, -1):
         row = batch.rows[i]
-        if i < batch.lock_count:
+        if i < locks:
             speed = row.speed
-            for later in range(i + 1, batch.row_count):
+            for later in range(i + 1, count):
                 speed += batch.rows[later].coupling[i] * batch.rows[later].change
             row.change = -speed * row.mass
         row.impulse += row.change

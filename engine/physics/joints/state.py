@@ -81,7 +81,8 @@ class JointBatch(Struct):
     lock_count: int
     row_count: int
     size: int  # lanes in use
-    padding: Annotated[Array[int], 4]  # keeps the lanes that follow aligned
+    colour_end: int  # in the first batch of a colour: the first batch of the next
+    padding: Annotated[Array[int], 3]  # keeps the lanes that follow aligned
 
     a: Side
     b: Side

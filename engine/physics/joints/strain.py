@@ -25,7 +25,7 @@ def locked_twist(batch: JointBatch) -> Vec3:
     return twist
 
 
-@routine
+@inlined
 def _strain(tuning: JointTuning, batch: JointBatch, substep: float) -> tuple[float, float, float]:
     """Returns x; x within the range in which it stiffens; and the fourth root of that."""
     inverse_mass = batch.a.inverse_mass + batch.b.inverse_mass
@@ -40,12 +40,12 @@ def _strain(tuning: JointTuning, batch: JointBatch, substep: float) -> tuple[flo
 
 
 @inlined
-def soften(tuning: JointTuning, batch: JointBatch, substep: float) -> None:
+def soften(tuning: JointTuning, batch: JointBatch, count: int, substep: float) -> None:
     strain, within, root = _strain(tuning, batch, substep)
     give = 4.0 * root - 3.0 + (strain - within) * root / within
     softness = tuning.softness * max(give, 1.0) / max(strain, 1.0)
     own_linear = batch.pushed * (batch.a.inverse_mass + batch.b.inverse_mass)
-    for index in range(batch.row_count):
+    for index in range(count):
         row = batch.rows[index]
         own_speed = dot(row.lever_a, batch.a.spun) + dot(row.lever_b, batch.b.spun)
         row.give = softness * (own_speed + dot(row.direction, own_linear))

@@ -6,7 +6,7 @@ from ...kernel.vec import ZERO, Mat3, compose, dot, turn, undone, unrotate
 from ...maths import Quat, Vec3
 from ..solver.batch import UNUSED_GAP
 from ..state import Collider, Contact, World
-from .manifold import MOST_POINTS
+from .manifold import MOST_POINTS, Manifold
 
 
 @inlined
@@ -24,15 +24,16 @@ def reuse_distance(world: World, size: float) -> float:
 
 
 @routine
-def keep(world: World, contact: Contact, at: Vec3, axes: Mat3, size: float) -> None:
+def keep(
+    world: World, manifold: Manifold, contact: Contact, at: Vec3, axes: Mat3, size: float
+) -> None:
     """Store the manifold, for b posed by `at` and `axes` in a's frame.
 
     A point near an old one starts from its impulse.
     """
-    manifold, old_count = world.manifold, contact.count
-    match = world.tuning.manifolds.match_fraction * size
+    old_count, match = contact.count, world.tuning.manifolds.match_fraction * size
     for index in range(old_count):
-        copy(world.old_points[index], contact.points[index])
+        copy(manifold.old_points[index], contact.points[index])
     contact.normal, contact.count = manifold.normal, manifold.count
     if manifold.count == 0:
         contact.friction = contact.spin = ZERO
@@ -43,7 +44,7 @@ def keep(world: World, contact: Contact, at: Vec3, axes: Mat3, size: float) -> N
             point.on_b = unrotate(axes, spot.at - at)
             point.level = dot(manifold.normal, spot.at) - spot.gap
             for each in range(old_count):
-                old = world.old_points[each]
+                old = manifold.old_points[each]
                 apart = point.on_b - old.on_b
                 if dot(apart, apart) < match * match or old_count == manifold.count == 1:
                     point.impulse += old.impulse

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ...kernel.jit import inlined, routine
-from ...kernel.layout import Array, Struct
+from ...kernel.layout import Array, Indices, Struct
 from ...kernel.vec import ZERO, cross, dot
 from ...maths import Vec3
 
@@ -19,10 +19,20 @@ class Spot(Struct):
     gap: float
 
 
+class Point(Struct):  # a spot, as a contact keeps it
+    on_b: Vec3  # in b's frame, so that it stays true while the pair moves as one
+    level: float  # its height along the normal, in a's frame, at which the gap is zero
+    impulse: float
+
+
 class Manifold(Struct):
     normal: Vec3  # from a to b
     count: int
     spots: Annotated[Array[Spot], MOST_CORNERS + MOST_POINTS]
+    pairs: Indices  # the eight that are being looked at, and their colliders
+    a: Indices
+    b: Indices
+    old_points: Annotated[Array[Point], MOST_POINTS]
     polygon: Annotated[Array[Vec3], MOST_CORNERS]  # scratch space for clipping
     clipped: Annotated[Array[Vec3], MOST_CORNERS]
     rim: Annotated[Array[Vec3], MOST_CORNERS]

@@ -5,6 +5,7 @@ normal join it, and those that lie behind its plane are dropped: so a floor of m
 one patch of four points, and its seams are not felt. Then the nearest that is left opens the next.
 """
 
+from ...kernel.crew import LEADER
 from ...kernel.jit import inlined, kernel, routine
 from ...kernel.vec import (
     axes_of,
@@ -132,7 +133,7 @@ def _make_patches(world: World, contact: Contact, count: int) -> None:
             break
         leader = world.sightings[nearest]
         _gather(world, contact, leader, count)
-        if world.manifold.count:
+        if world.manifolds[LEADER].count:
             last.patch, old = _claim(world, old, turn(undone(a.rotation), leader.normal))
             last = world.contacts[last.patch]
             _fill(world, contact, last, leader)
@@ -150,7 +151,7 @@ def _pose(world: World, sighting: Sighting) -> tuple[Solid, Solid]:
 @inlined
 def _gather(world: World, contact: Contact, leader: Sighting, count: int) -> None:
     """Fill the manifold from the leader and those that join it, with b's points where b is now."""
-    manifold, tuning, normal = world.manifold, world.tuning.manifolds, leader.normal
+    manifold, tuning, normal = world.manifolds[LEADER], world.tuning.manifolds, leader.normal
     a, b = _pose(world, leader)
     plane, radius, size = extent(a, normal), curvature(b, -normal), b.size
     manifold.count = 0
@@ -207,7 +208,7 @@ def _claim(world: World, old: int, normal: Vec3) -> tuple[int, int]:
 
 @inlined
 def _fill(world: World, contact: Contact, patch: Contact, leader: Sighting) -> None:
-    manifold, whole, (a, b) = world.manifold, world.couple.a.whole, _pose(world, leader)
+    manifold, whole, (a, b) = world.manifolds[LEADER], world.couple.a.whole, _pose(world, leader)
     patch.a, patch.b, patch.body_a, patch.body_b = (
         contact.a,
         contact.b,
@@ -221,7 +222,7 @@ def _fill(world: World, contact: Contact, patch: Contact, leader: Sighting) -> N
     for index in range(manifold.count):
         manifold.spots[index].at = unrotate(whole.axes, manifold.spots[index].at - whole.position)
     size = min(a.size, b.size) if whole.kind != MESH else b.size
-    keep(world, patch, contact.offset, axes_of(contact.rotation), size)
+    keep(world, manifold, patch, contact.offset, axes_of(contact.rotation), size)
     contact.slack = min(contact.slack, reuse_distance(world, size))
     if curvature(a, leader.normal) > 0.0 and world.bodies[contact.body_a].kind == DYNAMIC:
         contact.slack = 0.0  # the normal would roll with it

@@ -12,7 +12,7 @@ from ..bodies import pose_collider
 from ..contacts import NO_CONTACT, NO_EDGE
 from ..geometry.pieces import pose_piece
 from ..geometry.solid import Solid, extent
-from ..state import DYNAMIC, Contact, World
+from ..state import Contact, World
 from .manifold import Sighting
 
 SAME_NORMAL = 0.9999995  # the cosine of 1 mrad; at 10 m/s such a kink lifts a ball by 5 µm
@@ -66,7 +66,7 @@ def drop_if_shielded(world: World, pair: Contact, contact: Contact) -> None:
     while edge != NO_EDGE:
         index, edge = edge // 2, world.edges[edge].next
         other = world.contacts[index]
-        if other.a == pair.a or world.bodies[other.body_a].kind == DYNAMIC:
+        if other.a == pair.a or not other.firm:
             continue
         while index != NO_CONTACT:
             shield = world.contacts[index]

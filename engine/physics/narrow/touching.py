@@ -1,42 +1,53 @@
 """Lists the contacts that the solver is to take, and wakes the bodies that they reach."""
 
 from ...kernel.jit import inlined, kernel
+from ...kernel.layout import CACHE_LINE, prefetch
 from ...kernel.lists import collect
-from ..contacts import NO_CONTACT, has_points, wake
+from ..contacts import NO_CONTACT, has_points, listed_ahead, wake
 from ..solver.load import load_bodies
-from ..state import DYNAMIC, Contact, World
+from ..state import AHEAD, Contact, World
 from .shields import drop_if_shielded
 
 
 @kernel
 def list_touching(world: World) -> None:
     """Only then is it known who is awake, so it ends by loading those."""
-    woke = True
-    while woke:  # the contacts of woken islands are still true, and may touch further islands
-        woke, world.touching_count = False, 0
+    while _list_all(world):  # the contacts of woken islands are still true, and may touch others
         world.listed_count = collect(world.active, world.counts.contacts, world.listed)
-        for index in range(world.listed_count):
-            pair = world.contacts[world.listed[index]]
-            if has_points(pair):
-                _list(world, world.listed[index])
-                woke |= _wake_sides(world, pair)
-            elif not (world.awake[pair.body_a] | world.awake[pair.body_b]):
-                world.active[world.listed[index]] = 0
     load_bodies(world)
 
 
 @inlined
-def _list(world: World, index: int) -> None:
+def _list_all(world: World) -> bool:
+    """Whether it woke anything."""
+    woke, count, end = False, 0, world.listed_count
+    for place in range(end):
+        prefetch(listed_ahead(world, place, AHEAD, end), CACHE_LINE)
+        index = world.listed[place]
+        pair = world.contacts[index]
+        if has_points(pair):
+            count = _list(world, index, count)
+            woke |= _wake_sides(world, pair)
+        elif not (world.awake[pair.body_a] | world.awake[pair.body_b]):
+            world.active[index] = 0
+    world.touching_count = count
+    return woke
+
+
+@inlined
+def _list(world: World, index: int, count: int) -> int:
     pair = world.contacts[index]
     while index != NO_CONTACT:
         contact = world.contacts[index]
-        contact.lively = pair.lively
-        if pair.lively and contact.count and world.bodies[pair.body_a].kind != DYNAMIC:
+        if pair.lively & pair.firm and contact.count and world.colliders[pair.b].firm_contacts > 1:
             drop_if_shielded(world, pair, contact)
         if contact.count:
-            world.touching[world.touching_count] = index
-            world.touching_count += 1
+            touch, count = world.touching[count], count + 1
+            touch.contact, touch.count, touch.lively = index, contact.count, pair.lively
+            touch.a, touch.b = pair.body_a, pair.body_b
+            touch.collider_a, touch.collider_b = pair.a, pair.b
         index = contact.patch
+    return count
 
 
 @inlined

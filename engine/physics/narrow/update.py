@@ -1,6 +1,9 @@
 """Keeps the points of each active contact true, finding them anew only when it has to."""
 
+from ...kernel.crew import share
 from ...kernel.jit import inlined, kernel, routine
+from ...kernel.lanes import LANES, lane_bits, select
+from ...kernel.layout import CACHE_LINE, prefetch
 from ...kernel.lists import collect
 from ...kernel.vec import (
     ONES,
@@ -14,10 +17,10 @@ from ...kernel.vec import (
     turn,
     undone,
 )
-from ...maths import Quat, Vec3
+from ...maths import Vec3
 from ...maths.shapes import BOX, PLANE, SPHERE
-from ..contacts import rounding
-from ..state import Collider, Contact, World
+from ..contacts import NO_CONTACT, is_apart, listed_ahead, rounding
+from ..state import AHEAD, MANY_CONTACTS, Collider, Contact, World
 from .boxes import box_box
 from .flat import flat_pair
 from .keep import keep, relative_pose, reuse_distance
@@ -29,46 +32,75 @@ from .rounded import box_point, box_segment
 @kernel
 def update_contacts(world: World) -> int:
     """Returns how many contacts it has left for `update_patches`."""
-    world.outdated_count = 0
-    for index in range(collect(world.active, world.counts.contacts, world.listed)):
-        _update(world, world.listed[index])
-    return world.outdated_count
+    count = collect(world.active, world.counts.contacts, world.listed)
+    share(world.crew, _update_listed, world, 0, count, MANY_CONTACTS)
+    kept = outdated = 0
+    for place in range(count):
+        index = world.listed[place]
+        world.listed[kept], world.outdated[outdated] = abs(index), -index
+        kept, outdated = kept + (index != NO_CONTACT), outdated + (index < 0)
+    world.listed_count, world.outdated_count = kept, outdated
+    return outdated
+
+
+@routine
+def _update_listed(world: World, hand: int, start: int, end: int) -> None:
+    """Strikes the pairs that are apart off the list, and negates those that need new patches."""
+    manifold = world.manifolds[hand]
+    for first in range(start, end, LANES):
+        lively = _which_are_lively(world, manifold, first, end)
+        for place in range(first, min(first + LANES, end)):
+            index = world.listed[place]
+            contact = world.contacts[index]
+            contact.lively = lively >> (place - first) & 1 != 0
+            if contact.lively and not contact.plain:
+                world.listed[place] = -index
+                continue
+            if contact.lively:
+                _rebuild(world, manifold, contact)
+            is_awake = world.awake[contact.body_a] | world.awake[contact.body_b] != 0
+            world.listed[place] = NO_CONTACT if is_awake & is_apart(contact) else index
 
 
 @inlined
-def _update(world: World, index: int) -> None:
-    contact = world.contacts[index]
-    a, b = world.colliders[contact.a], world.colliders[contact.b]
-    between, (offset, rotation) = b.position - a.position, relative_pose(a, b)
-
-    # The coming motion, as a straight move of the smaller shape and a swing of its outline.
-    small_b = b.size <= a.size
-    travel = b.travel - a.travel - cross(a.turn if small_b else b.turn, between)
-    swing = length(b.turn - a.turn) * (b.swing if small_b else a.swing)
-
+def _which_are_lively(world: World, manifold: Manifold, first: int, end: int) -> int:
+    """A bit for each of eight pairs whose points may not last through this step."""
+    for lane in range(LANES):
+        prefetch(listed_ahead(world, first + lane, AHEAD, end), CACHE_LINE)
+        coming = listed_ahead(world, first + lane, LANES, end)
+        prefetch(world.colliders[coming.a], 2 * CACHE_LINE)
+        prefetch(world.colliders[coming.b], 2 * CACHE_LINE)
+        prefetch(coming, 4 * CACHE_LINE if coming.lively else 0)
+        manifold.pairs[lane] = index = world.listed[min(first + lane, end - 1)]
+        manifold.a[lane], manifold.b[lane] = world.contacts[index].a, world.contacts[index].b
+    contact = world.contacts[manifold.pairs]
+    a, b = world.colliders[manifold.a], world.colliders[manifold.b]
+    (offset, rotation), (travel, swing) = relative_pose(a, b), _coming_motion(a, b)
     # No point of b has moved farther than this in a's frame. It is measured from when the points
     # were found and not from the last step, so that slow creep cannot add up unseen.
     twisted = length(imaginary(compose(undone(contact.rotation), rotation)))
     drift = length(offset - contact.offset) + 2.0 * b.swing * twisted
-    contact.lively = not drift + length(travel) + swing < contact.slack
-    if contact.lively and contact.plain:
-        _rebuild(world, contact, offset, rotation, travel, swing)
-    elif contact.lively:
-        world.outdated[world.outdated_count] = index
-        world.outdated_count += 1
+    return ~lane_bits(drift + length(travel) + swing < contact.slack)
+
+
+@inlined
+def _coming_motion(a: Collider, b: Collider) -> tuple[Vec3, float]:
+    """As a straight move of the smaller shape, and a swing of its outline."""
+    small_b = b.size <= a.size
+    travel = b.travel - a.travel - cross(select(small_b, a.turn, b.turn), b.position - a.position)
+    return travel, length(b.turn - a.turn) * select(small_b, b.swing, a.swing)
 
 
 @routine
-def _rebuild(
-    world: World, contact: Contact, offset: Vec3, rotation: Quat, travel: Vec3, swing: float
-) -> None:
+def _rebuild(world: World, manifold: Manifold, contact: Contact) -> None:
     """Find the points at the pose in which the pair will meet, if that is within this step.
 
     Points found at the present pose would stop a fast body at a corner that it is about to miss.
     Each round advances b to where it would cross the plane that separates the two now.
     """
     a, b = world.colliders[contact.a], world.colliders[contact.b]
-    manifold, tuning, axes = world.manifold, world.tuning.manifolds, axes_of(rotation)
+    (offset, rotation), (travel, swing) = relative_pose(a, b), _coming_motion(a, b)
+    tuning, axes = world.tuning.manifolds, axes_of(rotation)
     path, swing = turn(undone(a.rotation), travel), min(swing, tuning.widest_swing)
     margin = tuning.margin + swing + length(path)
     time = gap = closing = 0.0
@@ -94,7 +126,7 @@ def _rebuild(
     else:
         contact.slack = gap - tuning.margin
     if manifold.count or contact.count:
-        keep(world, contact, offset + path * time, axes, size)
+        keep(world, manifold, contact, offset + path * time, axes, size)
 
 
 @inlined

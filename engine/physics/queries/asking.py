@@ -1,34 +1,36 @@
 """The Python side of a query: checks the arguments, runs a kernel, and reads the answer."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import hypot, inf
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...errors import InvalidValueError, UnknownNameError
-from ...maths import Quat, Vec3
+from ...maths import Quat
 from ...maths.built_shapes import BuiltShape
 from ...maths.domains import DIRECTION, Integer, Number, Vector
 from ...maths.shapes import Shape
 from ..geometry.build import form_of
 from ..simulation import Simulation
+from .answers import RaycastBatch, RaycastHit
 from .probes import probe
 from .rays import cast_rays
-from .state import BATCH, FARTHEST, Hit
+from .state import BATCH, FARTHEST, LONGEST, PLAIN, SHORTEST_DIRECTION, Hit
 
 ALL_LAYERS = 0xFFFFFFFF
 POINT = Vector(3, Number(-FARTHEST, FARTHEST), z=0.0)
 _REACH = Number(0, inf)
-_LONGEST = 1e12  # m; beyond everything, and still finite when it is squared
 
 # `Question` and `Hit`, for the `struct` module: numpy would take longer than the ray does.
-_pack_question = struct.Struct("3f4x3f4xf??qi").pack_into
+_pack_question = struct.Struct("3f4x3f4xfI??i").pack_into
+pack_plain_ray = struct.Struct("3f4x3f4xfI").pack_into
 _unpack_hit = struct.Struct("qf3f4x3f").unpack_from
-_new: Any = tuple.__new__
+_HIT_BYTES = Hit.dtype.itemsize
+_blank = object.__new__
 
 
 class _Layers(Integer):
@@ -41,32 +43,17 @@ class _Layers(Integer):
 LAYERS = _Layers(0, ALL_LAYERS)
 
 
-class RaycastHit(NamedTuple):
-    """Where a ray or a cast sphere met a collider."""
-
-    distance: float
-    point: Vec3
-    normal: Vec3
-    """Of the surface, pointing out of it."""
-    collider: Any
-    """The `Collider` component, or `None` for a character that has none."""
-    entity: int
-    """The collider's entity, which may be a child of the body's."""
-
-
-class RaycastBatch(NamedTuple):
-    """One row for each ray. A miss has the distance `inf`, and zeros in the rest."""
-
-    distance: NDArray[np.float32]
-    point: NDArray[np.float32]
-    normal: NDArray[np.float32]
-    entity: NDArray[np.int64]
-
-
 class Asker:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._memory = simulation, simulation.memory
-        self._question = simulation.memory.bytes_of("query.question")
+        self.question = simulation.memory.bytes_of("query.question")
+        self.is_unchanged = simulation.host.is_unchanged
+        self._collider_of = simulation.host.collider_of
+        self.cast_plain: Callable[[], int] = self._bind_and_cast
+
+    def _bind_and_cast(self) -> int:
+        self.cast_plain = cast_rays.bound(self._memory.address, PLAIN)
+        return self.cast_plain()
 
     def pose(
         self,
@@ -83,22 +70,20 @@ class Asker:
         ignored = 0 if type(ignore) is tuple and not ignore else self._ignore(ignore)
         try:  # the common case in few steps; whatever is odd gets the full checks below
             (x, y, z), (dx, dy, dz) = origin, direction
-            size = hypot(dx, dy, dz)
-            is_plain = hypot(x, y, z) < FARTHEST and 0 < size < inf and max_distance >= 0
+            is_plain = SHORTEST_DIRECTION < hypot(dx, dy, dz) < FARTHEST
+            is_plain = is_plain and hypot(x, y, z) < FARTHEST and max_distance >= 0
             if not (is_plain and type(mask) is int and 0 <= mask <= ALL_LAYERS):
                 raise ValueError
         except (TypeError, ValueError, OverflowError):
             x, y, z = POINT.check(origin, origin_name)
-            (dx, dy, dz), size = DIRECTION.check(direction, "direction"), 1.0
+            dx, dy, dz = DIRECTION.check(direction, "direction")
             max_distance, mask = (
                 _REACH.check(max_distance, "max_distance"),
                 LAYERS.check(mask, "mask"),
             )
-        reach = max_distance if max_distance < _LONGEST else _LONGEST
-        _pack_question(
-            self._question, 0, x, y, z, dx / size, dy / size, dz / size, reach,
-            include_triggers, hit_from_inside, mask, ignored,
-        )  # fmt: skip
+        reach = max_distance if max_distance < LONGEST else LONGEST
+        filters = mask, include_triggers, hit_from_inside, ignored
+        _pack_question(self.question, 0, x, y, z, dx, dy, dz, reach, *filters)
         return self._simulation.index()
 
     def cast(self, mode: int) -> int:
@@ -139,11 +124,11 @@ class Asker:
         return row
 
     def hit(self, index: int = 0) -> RaycastHit:
-        hits = self._memory.hit_bytes
-        entity, distance, x, y, z, nx, ny, nz = _unpack_hit(hits, index * Hit.dtype.itemsize)
-        point, normal = _new(Vec3, (x, y, z)), _new(Vec3, (nx, ny, nz))
-        collider = self._simulation.host.collider_of(entity)
-        return _new(RaycastHit, (distance, point, normal, collider, entity))
+        hit = _blank(RaycastHit)
+        hit._numbers = numbers = _unpack_hit(self._memory.hit_bytes, index * _HIT_BYTES)
+        hit.entity, hit.distance = numbers[0], numbers[1]
+        hit.collider = self._collider_of(numbers[0])
+        return hit
 
     def entities(self, count: int) -> list[int]:
         return sorted(self._memory.tables["query.hits"]["entity"][:count].tolist())

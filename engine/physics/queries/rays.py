@@ -4,7 +4,7 @@ from math import inf
 
 from ...kernel.jit import inlined, kernel, routine
 from ...kernel.lanes import absolute
-from ...kernel.vec import ZERO, largest, unit
+from ...kernel.vec import ZERO, largest, length, unit
 from ...maths import Vec3
 from ...maths.domains import LARGEST
 from ..bodies import pose_collider
@@ -14,13 +14,15 @@ from ..index import begin_search, next_collider
 from ..planar import in_plane_if_2d
 from ..state import World
 from .hits import is_nearer, is_wanted, record
-from .state import BATCH, EVERY, FARTHEST
+from .state import BATCH, EVERY, FARTHEST, LONGEST, NOT_PLAIN, PLAIN, SHORTEST_DIRECTION, Question
 
 
 @kernel
 def cast_rays(world: World, mode: int) -> int:
     """Returns the number of hits; for a batch, that of the rays before the first bad one."""
     query, question = world.query, world.query.question
+    if mode == PLAIN and not _complete(question):
+        return NOT_PLAIN
     if mode != BATCH:
         return _cast(world, question.origin, unit(question.direction), mode == EVERY)
     for index in range(len(query.distances)):
@@ -34,6 +36,16 @@ def cast_rays(world: World, mode: int) -> int:
         query.entities[index], query.distances[index] = hit.entity, hit.distance
         query.points[index], query.normals[index] = hit.point, hit.normal
     return len(query.distances)
+
+
+@inlined
+def _complete(question: Question) -> bool:
+    """Fill in the defaults of a ray that Python has not checked. False if Python has to."""
+    question.include_triggers = question.hit_from_inside = False
+    question.ignored_count, reach = 0, question.max_distance
+    question.max_distance = min(reach, LONGEST)
+    has_direction = SHORTEST_DIRECTION < length(question.direction) < FARTHEST
+    return has_direction and length(question.origin) < FARTHEST and reach >= 0.0
 
 
 @inlined

@@ -15,16 +15,42 @@ its friction on these six numbers.
 
 from typing import Annotated
 
+from ...kernel.jit import inlined
 from ...kernel.lanes import WIDE, Wide, WideVec3
-from ...kernel.layout import Array, Indices, Struct
+from ...kernel.layout import Array, Byte, Indices, Struct
 from ...kernel.vec import Mat3, Sym3
 from ..narrow.manifold import MOST_POINTS
 
-COLOURS = 63  # one bit each in `Body.colours`
+COLOURS = 63  # one bit each in `World.colours`
+MOVABLE = -1 << COLOURS  # the last bit there
 UNUSED_GAP = 1e9  # m; a contact with fewer points than its batch has the rest this far away
 
 WideMat3 = Annotated[Mat3, WIDE]
 WideSym3 = Annotated[Sym3, WIDE]
+
+
+class Touch(Struct):
+    """All that dealing needs of a contact, which saves it two walks over the large records."""
+
+    contact: int
+    a: int  # bodies
+    b: int
+    collider_a: int
+    collider_b: int
+    count: Byte
+    colour: Byte
+    lively: bool
+
+
+class Substep(Struct):
+    """What the jobs of a sub-step need to know."""
+
+    number: int
+    duration: float
+    rate: float  # 1/s; the part of an overlap that the contact spring asks to remove in a second
+    softness: float  # how much it yields to an impulse, as a part of what the bodies themselves do
+    joint_pass: int
+    any_strained: bool  # whether a joint needs another pass
 
 
 class Row(Struct):
@@ -47,11 +73,12 @@ class Batch(Struct):
     contact: Indices
     collider_a: Indices
     collider_b: Indices
+    colour_end: int  # in the first batch of a colour: the first batch of the next
     point_count: int  # the most in any lane
     resists_rolling: bool  # in any lane
     bounces: bool
     lively: bool
-    padding: Annotated[Array[int], 6]  # keeps the lanes that follow aligned
+    padding: Annotated[Array[int], 5]  # keeps the lanes that follow aligned
 
     frame: WideMat3
     arm_a: WideVec3  # r, in world axes
@@ -72,7 +99,15 @@ class Batch(Struct):
     drag_y: Wide
     torque: WideVec3  # against rolling, in x and y, and twisting, in z
     total: Wide  # the normal impulse of the sub-steps so far
-    rows: Annotated[Array[Row], MOST_POINTS]
-
     rolling: Wide  # m; like `grip`
     restitution: Wide
+    rows: Annotated[Array[Row], MOST_POINTS]
+
+
+_ROW_BYTES = Row.dtype.itemsize
+_HEAD_BYTES = Batch.dtype.itemsize - MOST_POINTS * _ROW_BYTES
+
+
+@inlined
+def bytes_in_use(point_count: int) -> int:
+    return _HEAD_BYTES + point_count * _ROW_BYTES

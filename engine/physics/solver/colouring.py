@@ -1,12 +1,45 @@
-"""Deals contacts into batches. Contacts of one colour share no dynamic body."""
+"""Deals contacts into batches. Contacts of one colour share no dynamic body.
 
+So the lanes of a batch, and the batches of a colour, can all be solved at once. `World.colours` has
+a bit for each colour that a body's contacts, or its joints, have taken.
+"""
+
+from ...kernel.crew import Job, share
 from ...kernel.jit import inlined
 from ...kernel.lanes import LANES, lowest_bit
-from ...kernel.layout import Table
-from ...kernel.scene_graph import NOBODY
+from ...kernel.layout import Table, clear, copy
+from ..joints.state import JointBatch
 from ..narrow.manifold import MOST_POINTS
-from ..state import DYNAMIC, Contact, World
-from .batch import COLOURS
+from ..state import MANY_BATCHES, World
+from .batch import COLOURS, MOVABLE, Batch, Touch
+
+
+@inlined
+def by_colour(
+    world: World, job: Job, batches: Table[Batch] | Table[JointBatch], count: int
+) -> None:
+    """Run a job over batches, one colour after another."""
+    start = 0
+    while start < count:
+        end = batches[start].colour_end if world.crew.on_duty.value else count
+        share(world.crew, job, world, start, end, MANY_BATCHES)
+        start = end
+
+
+@inlined
+def free_colours(world: World) -> None:
+    for index in range(world.awake_count):
+        world.colours[world.awake_rows[index]] &= MOVABLE
+
+
+@inlined
+def take_colour(world: World, a: int, b: int) -> int:
+    """The lowest that is free on both bodies, or `COLOURS`."""
+    of_a, of_b = world.colours[a] * world.awake[a], world.colours[b] * world.awake[b]
+    colour = lowest_bit(~(of_a | of_b) | MOVABLE)
+    # Any number of lanes may share a body that no impulse can move.
+    world.colours[a], world.colours[b] = of_a | (of_a < 0) << colour, of_b | (of_b < 0) << colour
+    return colour
 
 
 @inlined
@@ -24,63 +57,49 @@ def deal(world: World) -> bool:
             return False
         left = 0
         for index in range(waiting):
-            if world.contacts[queue[index]].colour < COLOURS:
-                _seat(world, queue[index])
+            touch = queue[index]
+            if touch.colour < COLOURS:
+                copy(world.seated[world.slots[_slot(touch)]], touch)
+                world.slots[_slot(touch)] += 1
             else:
-                world.uncoloured[left] = queue[index]
+                copy(world.uncoloured[left], touch)
                 left += 1
         queue, waiting = world.uncoloured, left
     return True
 
 
 @inlined
-def _slot(contact: Contact) -> int:
+def _slot(touch: Touch) -> int:
     """Within a colour, contacts with as many points sit together, so that few lanes idle."""
-    return contact.colour * MOST_POINTS + contact.count - 1
+    return touch.colour * MOST_POINTS + touch.count - 1
 
 
 @inlined
-def _colour(world: World, count: int, queue: Table[int]) -> None:
-    for index in range(world.awake_count):
-        world.bodies[world.awake_rows[index]].colours = 0
-    for slot in range(COLOURS * MOST_POINTS):
+def _colour(world: World, count: int, queue: Table[Touch]) -> None:
+    free_colours(world)
+    for slot in range((COLOURS + 1) * MOST_POINTS):
         world.slots[slot] = 0
     for index in range(count):
-        contact = world.contacts[queue[index]]
-        a, b = world.bodies[contact.body_a], world.bodies[contact.body_b]
-        contact.colour = colour = lowest_bit(~(a.colours | b.colours))
-        if colour < COLOURS:
-            # Any number of lanes may share a body that no impulse can move.
-            a.colours |= (a.kind == DYNAMIC) << colour
-            b.colours |= (b.kind == DYNAMIC) << colour
-            world.slots[_slot(contact)] += 1
+        touch = queue[index]
+        touch.colour = take_colour(world, touch.a, touch.b)
+        world.slots[_slot(touch)] += 1
 
 
 @inlined
 def _open_batches(world: World) -> bool:
     """Turn the size of each slot into the place of its first contact."""
     for colour in range(COLOURS):
-        place = start = world.batch_count * LANES
+        first = world.batch_count
+        place = first * LANES
         for slot in range(colour * MOST_POINTS, (colour + 1) * MOST_POINTS):
             size, world.slots[slot] = world.slots[slot], place
             place += size
-        if place == start:  # colours are taken from the lowest up
+        if place == first * LANES:  # colours are taken from the lowest up
             break
         world.batch_count = (place + LANES - 1) // LANES
         if world.batch_count > len(world.batches):
             return False
-        last = world.batches[world.batch_count - 1]
-        for spare in range(place - (world.batch_count - 1) * LANES, LANES):
-            last.a[spare] = last.b[spare] = last.contact[spare] = NOBODY
-            last.collider_a[spare] = last.collider_b[spare] = NOBODY
+        world.batches[first].colour_end = world.batch_count
+        for spare in range(place, world.batch_count * LANES):
+            clear(world.seated[spare])
     return True
-
-
-@inlined
-def _seat(world: World, index: int) -> None:
-    contact = world.contacts[index]
-    place = world.slots[_slot(contact)]
-    world.slots[_slot(contact)] = place + 1
-    batch, lane = world.batches[place // LANES], place % LANES
-    batch.a[lane], batch.b[lane], batch.contact[lane] = contact.body_a, contact.body_b, index
-    batch.collider_a[lane], batch.collider_b[lane] = contact.a, contact.b

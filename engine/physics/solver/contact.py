@@ -10,36 +10,29 @@ impulse that it would need if it were alone, and one factor scales the proposals
 error. Taking the points in turn would load the first one most, and set a tall stack swaying.
 """
 
-from typing import NamedTuple
-
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import lane_bits, select, widened
+from ...kernel.layout import CACHE_LINE, prefetch
 from ...kernel.vec import ZERO, dot
 from ...maths import Vec3
 from ..state import World
-from .batch import Batch, Row
+from .batch import Batch, Row, bytes_in_use
 from .friction import apply_friction
 from .pair import Pair, load_of, loaded, opening, relative, rock_of, rocked
-
-
-class Spring(NamedTuple):
-    """A damped spring, integrated implicitly over one sub-step."""
-
-    rate: float  # 1/s; the part of an overlap that it asks to remove in a second
-    softness: float  # how much it yields to an impulse, as a part of what the bodies themselves do
-    per_substep: float  # 1/s; one over the sub-step
+from .prepare import store_impulses
 
 
 @routine
-def push_apart(world: World, spring: Spring, time: float) -> None:
+def push_apart(world: World, hand: int, start: int, end: int) -> None:
     """The pass before the bodies move. It gives them the speed that removes overlap.
 
     Only contacts that are on the move need friction here too: without it a landing would skid.
     At rest the warm start holds, and more friction would make a heap that is jammed creep.
     """
-    fastest = world.tuning.contacts.push_speed
-    for index in range(world.batch_count):
-        batch = world.batches[index]
+    fastest, rate = world.tuning.contacts.push_speed, world.substep.rate
+    per_substep, time = _clock(world)
+    for index in range(start, end):
+        batch = _next_batch(world, index, end)
         a, b = world.motions[batch.a], world.motions[batch.b]
         pair = Pair(a.linear, a.angular, b.linear, b.angular)
         slip, spin = relative(batch, pair)
@@ -47,10 +40,8 @@ def push_apart(world: World, spring: Spring, time: float) -> None:
         for point in range(batch.point_count):
             row = batch.rows[point]
             is_open = row.gap > 0.0
-            bias = select(
-                is_open, row.gap * spring.per_substep, max(row.gap * spring.rate, -fastest)
-            )
-            compliance = select(is_open, 0.0, row.give * spring.softness)
+            bias = select(is_open, row.gap * per_substep, max(row.gap * rate, -fastest))
+            compliance = select(is_open, 0.0, row.give * world.substep.softness)
             error = opening(row, rock) + bias + compliance * row.impulse
             load, gain = _propose(row, error, load, gain)
             give += compliance * row.proposal * row.proposal
@@ -63,10 +54,14 @@ def push_apart(world: World, spring: Spring, time: float) -> None:
 
 
 @routine
-def relax(world: World, spring: Spring, time: float) -> None:
+def relax(world: World, hand: int, start: int, end: int) -> None:
     """The pass after they have moved. It takes that speed out again, and applies friction."""
-    for index in range(world.batch_count):
-        batch = world.batches[index]
+    is_last = world.substep.number == world.substeps - 1
+    per_substep, time = _clock(world)
+    for index in range(start, end):
+        batch = _next_batch(world, index, end)
+        if is_last:
+            prefetch(world.contacts[world.batches[min(index + 1, end - 1)].contact], 4 * CACHE_LINE)
         a, b = world.motions[batch.a], world.motions[batch.b]
         shift, turn = relative(batch, Pair(a.shift, a.turn, b.shift, b.turn))
         moved = rock_of(shift, turn)
@@ -76,7 +71,7 @@ def relax(world: World, spring: Spring, time: float) -> None:
         for point in range(batch.point_count):
             row = batch.rows[point]
             row.gap = row.first_gap + opening(row, moved)  # first order: no collision test needed
-            error = opening(row, rock) + max(row.gap, 0.0) * spring.per_substep
+            error = opening(row, rock) + max(row.gap, 0.0) * per_substep
             load, gain = _propose(row, error, load, gain)
         load = _accept(batch, load, gain, widened(0.0))
         if batch.bounces:
@@ -85,6 +80,25 @@ def relax(world: World, spring: Spring, time: float) -> None:
             batch.total += batch.rows[point].impulse
         pair = apply_friction(batch, pair, slip, spin, load, time)
         a.linear, a.angular, b.linear, b.angular = pair
+        if is_last:  # while the batch is still in the cache
+            store_impulses(world, batch)
+
+
+@inlined
+def _clock(world: World) -> tuple[float, float]:
+    """One over the sub-step, and its middle in seconds from the start of the step."""
+    return 1.0 / world.substep.duration, (world.substep.number + 0.5) * world.substep.duration
+
+
+@inlined
+def _next_batch(world: World, index: int, end: int) -> Batch:
+    """A batch is read in no order that the processor could foresee, so later ones are sent for."""
+    coming = world.batches[min(index + 1, end - 1)]
+    prefetch(world.batches[min(index + 2, end - 1)], bytes_in_use(coming.point_count))
+    if world.crew.on_duty.value:  # another core may have written these last
+        prefetch(world.motions[coming.a], CACHE_LINE)
+        prefetch(world.motions[coming.b], CACHE_LINE)
+    return world.batches[index]
 
 
 @routine

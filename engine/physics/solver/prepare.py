@@ -1,7 +1,10 @@
 """Fills batches from manifolds, and afterwards stores the impulses for the next step."""
 
+from ...kernel.crew import MOST_HANDS
 from ...kernel.jit import inlined, kernel, routine
 from ...kernel.lanes import LANES, lane_bits, select, sqrt, widened
+from ...kernel.layout import CACHE_LINE, prefetch
+from ...kernel.scene_graph import NOBODY
 from ...kernel.vec import (
     TINY,
     ZERO,
@@ -19,9 +22,9 @@ from ...kernel.vec import (
     unrotate,
 )
 from ...maths import Vec3
-from ..state import DONE, OUT_OF_ROOM, World
-from .batch import UNUSED_GAP, Batch
-from .colouring import deal
+from ..state import DONE, OUT_OF_ROOM, STAND_INS, World
+from .batch import UNUSED_GAP, Batch, bytes_in_use
+from .colouring import by_colour, deal
 from .pair import Pair, load_of, loaded_and_dragged, opening, rocked
 
 _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre of a patch
@@ -31,19 +34,56 @@ _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre
 def prepare_contacts(world: World) -> int:
     if not deal(world):
         return OUT_OF_ROOM
-    for index in range(world.batch_count):
-        _prepare(world, world.batches[index])
+    by_colour(world, _prepare_some, world.batches, world.batch_count)
     return DONE
 
 
 @routine
-def _prepare(world: World, batch: Batch) -> None:
-    """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
-    batch.point_count, batch.lively = 0, False
+def _prepare_some(world: World, hand: int, start: int, end: int) -> None:
+    for index in range(start, end):
+        _send_for(world, min(index + 1, end - 1))
+        _seat(world, world.batches[index], index * LANES)
+        _prepare(world, world.batches[index], hand)
+
+
+@inlined
+def _send_for(world: World, index: int) -> None:
+    """Fetch all that a batch is made from, and its own memory, while the one before is made."""
+    for place in range(index * LANES, (index + 1) * LANES):
+        touch = world.seated[place]
+        prefetch(world.contacts[touch.contact], 4 * CACHE_LINE)
+        for body, collider in (touch.a, touch.collider_a), (touch.b, touch.collider_b):
+            prefetch(world.bodies[body], CACHE_LINE)
+            prefetch(world.motions[body], CACHE_LINE)
+            prefetch(world.colliders[collider], CACHE_LINE)
+    prefetch(world.batches[index], bytes_in_use(world.seated[index * LANES].count))
+
+
+@inlined
+def _seat(world: World, batch: Batch, first: int) -> None:
+    point_count, lively = 0, False
     for lane in range(LANES):
-        batch.lively |= world.contacts[batch.contact[lane]].lively
-        batch.point_count = max(batch.point_count, world.contacts[batch.contact[lane]].count)
+        touch = world.seated[first + lane]
+        batch.a[lane], batch.b[lane], batch.contact[lane] = touch.a, touch.b, touch.contact
+        batch.collider_a[lane], batch.collider_b[lane] = touch.collider_a, touch.collider_b
+        point_count, lively = max(point_count, touch.count), lively | touch.lively
+    batch.point_count, batch.lively = point_count, lively
+
+
+@inlined
+def _use_stand_in(world: World, batch: Batch, hand: int) -> None:
+    """Threads that all wrote the world's motion back would fight over its cache line."""
+    stand_in = len(world.motions) - 1 - hand * (STAND_INS // MOST_HANDS)
+    for lane in range(LANES):
+        batch.a[lane] = stand_in if batch.a[lane] == NOBODY else batch.a[lane]
+        batch.b[lane] = stand_in if batch.b[lane] == NOBODY else batch.b[lane]
+
+
+@inlined
+def _prepare(world: World, batch: Batch, hand: int) -> None:
+    """It also adds what the last step's impulses would do to each body's `shift` and `turn`."""
     _locate(world, batch)
+    _use_stand_in(world, batch, hand)
     _weigh(batch)
 
     contact = world.contacts[batch.contact]

@@ -2,49 +2,49 @@
 
 from math import tau
 
-from ...kernel.jit import inlined, kernel
+from ...kernel.crew import share
+from ...kernel.jit import kernel, routine
 from ...kernel.vec import ZERO
 from ..bodies import within_limit
 from ..joints.batches import store_joints
 from ..joints.solve import push_joints, relax_joints
 from ..planar import confine
-from ..state import World
-from .contact import Spring, push_apart, relax
-from .prepare import store_impulses
+from ..state import MANY_BODIES, World
+from .colouring import by_colour
+from .contact import push_apart, relax
 
 
 @kernel
 def solve(world: World) -> None:
-    substep, tuning = world.dt / world.substeps, world.tuning.contacts
+    substep, tuning = world.substep, world.tuning.contacts
+    substep.duration = world.dt / world.substeps
     phase = tau * tuning.stiffness  # radians that the contact spring swings in a sub-step
     drag = 2.0 * tuning.damping_ratio + phase
-    spring = Spring(phase / (drag * substep), 1.0 / (phase * drag), 1.0 / substep)
+    substep.rate, substep.softness = phase / (drag * substep.duration), 1.0 / (phase * drag)
     for number in range(world.substeps):
-        _accelerate(world, number == 0)
-        middle = (number + 0.5) * substep  # s into the step
-        push_joints(world, substep)
-        push_apart(world, spring, middle)
-        _move(world, substep)
-        relax_joints(world, substep)
-        relax(world, spring, middle)
-    for index in range(world.batch_count):
-        store_impulses(world, world.batches[index])
+        substep.number = number
+        share(world.crew, _accelerate, world, 0, world.awake_count, MANY_BODIES)
+        push_joints(world)
+        by_colour(world, push_apart, world.batches, world.batch_count)
+        share(world.crew, _move, world, 0, world.awake_count, MANY_BODIES)
+        by_colour(world, relax_joints, world.joint_batches, world.joint_batch_count)
+        by_colour(world, relax, world.batches, world.batch_count)
     for index in range(world.joint_batch_count):
         store_joints(world, world.joint_batches[index])
 
 
-@inlined
-def _accelerate(world: World, first: bool) -> None:
+@routine
+def _accelerate(world: World, hand: int, start: int, end: int) -> None:
     """Add gravity and forces, and warm start.
 
     A warm start applies each contact's last impulse again. The Jacobians are fixed for the step,
     so that adds just what the contacts added to the body in the last sub-step, and needs no pass
     over them. For the first sub-step, preparing has left the sum in `shift` and `turn`.
     """
-    for index in range(world.awake_count):
+    for index in range(start, end):
         row = world.awake_rows[index]
         motion, drive = world.motions[row], world.drives[row]
-        if first:
+        if world.substep.number == 0:
             warm_linear, warm_angular = motion.shift, motion.turn
             motion.shift = motion.turn = ZERO
         else:
@@ -58,9 +58,10 @@ def _accelerate(world: World, first: bool) -> None:
         motion.angular = drive.free_angular + warm_angular
 
 
-@inlined
-def _move(world: World, substep: float) -> None:
-    for index in range(world.awake_count):
+@routine
+def _move(world: World, hand: int, start: int, end: int) -> None:
+    substep = world.substep.duration
+    for index in range(start, end):
         motion = world.motions[world.awake_rows[index]]
         if world.drives[world.awake_rows[index]].is_planar:
             confine(motion)
