@@ -20,6 +20,7 @@ from ..solver.pair import Pair
 from ..state import World
 from .distance import spring_impulse, steadying_impulse
 from .jacobian import update_rows
+from .pivots import condense, is_pivot, push_again
 from .state import JointBatch, Row
 from .strain import count_passes, soften
 
@@ -43,7 +44,10 @@ def _push(world: World, hand: int, start: int, end: int) -> None:
     for index in range(start, end):
         batch = world.joint_batches[index]
         if number == 0 or lane_bits(batch.passes > 1.0 * number):
-            _solve(world, batch, _PUSH_AGAIN if number else _PUSH)
+            if number and is_pivot(batch):
+                push_again(world, batch)
+            else:
+                _solve(world, batch, _PUSH_AGAIN if number else _PUSH)
             any_strained |= lane_bits(batch.passes > number + 1.0) != 0
     if any_strained:
         world.substep.any_strained = True
@@ -84,8 +88,11 @@ def _add(batch: JointBatch, pair: Pair, impulse: Vec3, spun_a: Vec3, spun_b: Vec
 @routine
 def _solve(world: World, batch: JointBatch, kind_of_pass: int) -> None:
     """The commonest case gets code of its own, in which every loop is unrolled."""
-    if batch.row_count == batch.lock_count == 3:
+    if is_pivot(batch):
         _solve_rows(world, batch, 3, 3, kind_of_pass)
+        if kind_of_pass == _PUSH:
+            x, y, z = batch.rows[0], batch.rows[1], batch.rows[2]
+            condense(batch, Vec3(_bias(world, x), _bias(world, y), _bias(world, z)))
     else:
         _solve_rows(world, batch, batch.row_count, batch.lock_count, kind_of_pass)
 
@@ -135,9 +142,7 @@ def _measure(
         speed = dot(row.direction, pair.linear_a - pair.linear_b)
         speed += dot(row.lever_a, pair.angular_a) - dot(row.lever_b, pair.angular_b)
         if pushing:
-            speed += row.curve * (0.5 * substep)
-            if i < locks:
-                speed += _correction(world, row.position, substep) + row.give
+            speed += _bias(world, row) + row.give if i < locks else row.curve * (0.5 * substep)
         for lock in range(min(i, locks)):
             speed -= row.coupling[lock] * rows[lock].mass * rows[lock].speed
         row.speed, row.change = speed, 0.0
@@ -170,6 +175,12 @@ def _solve_locks(batch: JointBatch, count: int, locks: int) -> None:
                 speed += batch.rows[later].coupling[i] * batch.rows[later].change
             row.change = -speed * row.mass
         row.impulse += row.change
+
+
+@inlined
+def _bias(world: World, lock: Row) -> float:
+    substep = world.substep.duration
+    return lock.curve * (0.5 * substep) + _correction(world, lock.position, substep)
 
 
 @inlined

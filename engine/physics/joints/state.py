@@ -98,4 +98,6 @@ class JointBatch(Struct):
     motor_impulse: Wide  # at most, in a sub-step
     stiffness: Wide
     damping: Wide
+    pivot_mass: WideSym3  # see pivots.py
+    pivot_bias: WideVec3
     rows: Annotated[Array[Row], MOST_ROWS]

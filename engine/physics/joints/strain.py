@@ -40,10 +40,15 @@ def _strain(tuning: JointTuning, batch: JointBatch, substep: float) -> tuple[flo
 
 
 @inlined
-def soften(tuning: JointTuning, batch: JointBatch, count: int, substep: float) -> None:
+def softness_of(tuning: JointTuning, batch: JointBatch, substep: float) -> float:
     strain, within, root = _strain(tuning, batch, substep)
     give = 4.0 * root - 3.0 + (strain - within) * root / within
-    softness = tuning.softness * max(give, 1.0) / max(strain, 1.0)
+    return tuning.softness * max(give, 1.0) / max(strain, 1.0)
+
+
+@inlined
+def soften(tuning: JointTuning, batch: JointBatch, count: int, substep: float) -> None:
+    softness = softness_of(tuning, batch, substep)
     own_linear = batch.pushed * (batch.a.inverse_mass + batch.b.inverse_mass)
     for index in range(count):
         row = batch.rows[index]

@@ -8,12 +8,19 @@ contact is a stiff, overdamped spring. `batch.py` has the Jacobian.
 Contacts are solved one after another, but the points of one contact all at once: each proposes the
 impulse that it would need if it were alone, and one factor scales the proposals to leave the least
 error. Taking the points in turn would load the first one most, and set a tall stack swaying.
+
+In a deep stack the warm start sums up speeds and overlaps over many sub-steps, and that lag feeds
+its slowest vibration. This dies down only if, in one sub-step,
+
+    (times that a speed is corrected) * softness > rate * h
+
+which at our stiffness takes 2.5 times. The two passes give two, so the first overshoots.
 """
 
 from ...kernel.jit import inlined, routine
 from ...kernel.lanes import lane_bits, select, widened
 from ...kernel.layout import CACHE_LINE, prefetch
-from ...kernel.vec import ZERO, dot
+from ...kernel.vec import ZERO, clamp, dot
 from ...maths import Vec3
 from ..state import World
 from .batch import Batch, Row, bytes_in_use
@@ -29,7 +36,7 @@ def push_apart(world: World, hand: int, start: int, end: int) -> None:
     Only contacts that are on the move need friction here too: without it a landing would skid.
     At rest the warm start holds, and more friction would make a heap that is jammed creep.
     """
-    fastest, rate = world.tuning.contacts.push_speed, world.substep.rate
+    tuning, rate = world.tuning.contacts, world.substep.rate
     per_substep, time = _clock(world)
     for index in range(start, end):
         batch = _next_batch(world, index, end)
@@ -37,10 +44,12 @@ def push_apart(world: World, hand: int, start: int, end: int) -> None:
         pair = Pair(a.linear, a.angular, b.linear, b.angular)
         slip, spin = relative(batch, pair)
         rock, load, gain, give = rock_of(slip, spin), widened(ZERO), widened(0.0), widened(0.0)
+        overshoot = tuning.overshoot * clamp(slip.z, -tuning.slow, tuning.slow)
         for point in range(batch.point_count):
             row = batch.rows[point]
             is_open = row.gap > 0.0
-            bias = select(is_open, row.gap * per_substep, max(row.gap * rate, -fastest))
+            push = max(row.gap * rate, -tuning.push_speed) + overshoot
+            bias = select(is_open, row.gap * per_substep, push)
             compliance = select(is_open, 0.0, row.give * world.substep.softness)
             error = opening(row, rock) + bias + compliance * row.impulse
             load, gain = _propose(row, error, load, gain)
