@@ -59,7 +59,7 @@ class Row(Struct):
     x: Wide
     y: Wide
     mass: Wide  # the impulse that changes that speed by 1 m/s
-    give: Wide  # one over that
+    give: Wide  # one over that, as its spring takes it
     impulse: Wide  # in this sub-step so far
     proposal: Wide
     gap: Wide  # now

@@ -87,10 +87,11 @@ def _prepare(world: World, batch: Batch, hand: int) -> None:
     _weigh(batch)
 
     contact = world.contacts[batch.contact]
-    load, batch.total = widened(ZERO), 0.0
+    load, batch.total, twins = widened(ZERO), 0.0, _count_twins(batch)
     for index in range(batch.point_count):
         row = batch.rows[index]
-        row.give = give = opening(row, rocked(batch, load_of(row, widened(1.0))))
+        give = opening(row, rocked(batch, load_of(row, widened(1.0))))
+        row.give = give * twins
         row.mass = select((give > 0.0) & (row.gap < 0.5 * UNUSED_GAP), 1.0 / give, 0.0)
         row.impulse = contact.points[index].impulse
         load += load_of(row, row.impulse)
@@ -150,6 +151,16 @@ def _locate(world: World, batch: Batch) -> None:
     batch.inverse_mass_a, batch.inverse_mass_b = body_a.inverse_masses, body_b.inverse_masses
     batch.inverse_inertia_a = body_a.inverse_inertia
     batch.inverse_inertia_b = body_b.inverse_inertia
+
+
+@inlined
+def _count_twins(batch: Batch) -> float:
+    """Points that lie behind each other on a planar solid are one spring, or it is too stiff."""
+    if batch.point_count < 3:
+        return widened(1.0)
+    inverse_mass = batch.inverse_mass_a + batch.inverse_mass_b
+    is_twinned = (inverse_mass.z < 0.5 * inverse_mass.x) & (batch.rows[2].gap < 0.5 * UNUSED_GAP)
+    return select(is_twinned, 2.0, 1.0)
 
 
 @inlined
