@@ -52,12 +52,12 @@ class ManifoldTuning(Struct):
 
 
 @dataclass(frozen=True)
-class ContactTuning(Struct):
-    stiffness: float = 0.25  # the contact spring's frequency, as a part of the sub-step rate
+class ContactTuning(Struct):  # solver/contact.py says what limits the first three
+    stiffness: float = 0.22  # the spring's frequency, as a part of the sub-step rate
     damping_ratio: float = 3.0  # overdamped, so that overlap is removed without a bounce
-    overshoot: float = 0.7  # the part of a slow speed that is counted twice; see solver/contact.py
+    overshoot: float = 0.7  # the part of a slow speed that is counted twice
     slow: float = 0.05  # m/s
-    push_speed: float = 1.5  # m/s at which overlap is removed, at most; faster flings a crowd
+    push_speed: float = 1.4  # m/s at which overlap is removed, at most; faster flings a crowd
     bounce_threshold: float = 0.5  # m/s; slower hits do not bounce, so that a ball can settle
     bounce_iterations: int = 8  # over a manifold's points, so that a flat landing stays flat
 

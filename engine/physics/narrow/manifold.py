@@ -11,6 +11,7 @@ MOST_POINTS = 4  # enough to hold any face flat
 MOST_CORNERS = 48  # one face of 16 corners cut by another has 32; rounding may add a few
 
 _DISTINCT = 1e-4  # of the size squared: the least area or squared distance that adds a point
+_SUNK = 0.001  # m
 _TILT = Vec3(0.003, 0.005, 0.007)  # picks the same corner of a level face every time
 
 
@@ -84,6 +85,21 @@ def thin_out(manifold: Manifold, normal: Vec3, size_squared: float) -> None:
             manifold.count += 1
         first = point if turn == 0 else first
         across = cross(normal, point - first) if turn == 1 else -across
+    for index in range(manifold.count, count):
+        _keep_if_deepest(manifold, spots[index])
+
+
+@inlined
+def _keep_if_deepest(manifold: Manifold, spot: Spot) -> None:
+    """The tilt may have passed over a corner that has sunk in. It replaces the nearest spot."""
+    nearest, least = manifold.spots[0], 1e30
+    for index in range(manifold.count):
+        kept = manifold.spots[index]
+        if kept.gap < spot.gap + _SUNK:
+            return
+        if dot(kept.at - spot.at, kept.at - spot.at) < least:
+            nearest, least = kept, dot(kept.at - spot.at, kept.at - spot.at)
+    nearest.at, nearest.gap = spot.at, spot.gap
 
 
 @inlined

@@ -14,7 +14,8 @@ its slowest vibration. This dies down only if, in one sub-step,
 
     (times that a speed is corrected) * softness > rate * h
 
-which at our stiffness takes 2.5 times. The two passes give two, so the first overshoots.
+So two passes allow a stiffness of sqrt(2) / tau, or 0.225. Any less than 0.22 lets a tower of small
+blocks buckle. To have a margin, the first pass overshoots a little when it corrects a slow speed.
 """
 
 from ...kernel.jit import inlined, routine

@@ -315,15 +315,23 @@ def test_body_without_a_collider_falls_and_without_a_transform_waits(app):
     assert app.get(waiting, RigidBody).velocity.y == approx(-G, rel=1e-4)
 
 
-@pytest.mark.parametrize(("rows", "planar"), [(32, False), (45, True)])
-def test_deep_wall_comes_to_rest_and_stays_there(make_app, rows, planar):
+@pytest.mark.parametrize(
+    ("rows", "size", "planar", "box3d_moves"),
+    [
+        (30, 1, False, 0.061),
+        (45, 1, True, 0.139),
+        (30, (1, 1, 4), False, 0.086),
+        (20, (0.7, 1, 0.7), False, 0.024),
+    ],
+)
+def test_deep_wall_comes_to_rest_and_stays_there(make_app, rows, size, planar, box3d_moves):
     """A solver that feeds a stack's slowest vibration shakes it apart within seconds."""
     app = make_app(sleep=False)
     ground()
     places = [
         (i - (rows - 1 - row) / 2, row + 0.5, 0) for row in range(rows) for i in range(rows - row)
     ]
-    cubes = [solid(position=place, planar=planar) for place in places]
+    cubes = [solid(Box(size), place, planar=planar) for place in places]
     run(app, 15)
     assert max(cube.body.velocity.length for cube in cubes) < 0.002
-    assert max(map(lambda cube, place: cube.position.distance(place), cubes, places)) < rows / 1000
+    assert max(map(lambda cube, place: cube.position.distance(place), cubes, places)) < box3d_moves

@@ -283,7 +283,7 @@ def test_ball_loses_no_more_in_a_loop_than_the_facets_take(make_app, facets, spe
 
 @pytest.mark.parametrize("shape", THIN, ids=repr)
 def test_thin_things_do_not_slice_through_bumpy_ground(app, shape):
-    solid(terrain(50, 20, lambda x, z: 0.2 * np.sin(2 * x) * np.cos(3 * z)), static=True)
+    solid(terrain(100, 40, lambda x, z: 0.2 * np.sin(2 * x) * np.cos(3 * z)), static=True)
     things = throw(shape)
     run(app, 5)
     assert min(thing.position.y for thing in things) > -0.2
