@@ -29,6 +29,7 @@ COMPARISONS = {
     "scattered": Comparison("gambol_scattered_columns", "esper_loop", 1 / 5),
     "churn": Comparison("gambol_churn", "esper_fresh_query", 1 / 10),
     "scene": Comparison("gambol_scene", "pyyaml_scene", 2),
+    "tenfold": Comparison("gambol_tenfold_scene", "gambol_scene", 12),
     "crowd": Comparison("gambol_crowd", "box3d_pile", 1 / 2),
     "village": Comparison("gambol_village", "box3d_pile", 1 / 4),
     "npcs": Comparison("gambol_npcs", "box3d_pile", 1 / 10),

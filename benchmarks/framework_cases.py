@@ -221,9 +221,9 @@ def esper_fresh_query() -> float:
 # Loading a scene of 10,000 entities, each written out in full
 
 
-def _time_loading(load: Callable[[Path], object]) -> float:
+def _time_loading(load: Callable[[Path], object], count: int = SCENE_ENTITIES) -> float:
     rng, lines = random.Random(1), ["format: 1", "entities:"]
-    for number in range(SCENE_ENTITIES):
+    for number in range(count):
         x, y, z, size, mass = (round(rng.uniform(1, 99), 3) for _ in range(5))
         lines += [
             f"  - name: crate{number}",
@@ -241,6 +241,11 @@ def _time_loading(load: Callable[[Path], object]) -> float:
 def gambol_scene() -> float:
     with App(*default_installers(), headless=True) as app:
         return _time_loading(app.load_scene)
+
+
+def gambol_tenfold_scene() -> float:
+    with App(*default_installers(), headless=True) as app:
+        return _time_loading(app.load_scene, 10 * SCENE_ENTITIES)
 
 
 def pyyaml_scene() -> float:

@@ -22,7 +22,7 @@ class ShapeColumn(Column[Get, Set]):
     def write(self, table: Table, row: int, value: Any) -> None:
         form = form_of(value).address if isinstance(value, BuiltShape) else 0
         super().write(table, row, value)
-        table.memory["shape_kind"][row] = value.kind if value else NO_SHAPE
+        table.memory["shape_kind"][row] = value._kind if value else NO_SHAPE
         table.memory["shape_form"][row] = form
         table.memory["shape_is_flat"][row] = bool(value and value._is_flat)
         dimensions = value._dimensions if value else None

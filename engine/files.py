@@ -1,13 +1,17 @@
-"""Writes a file whole or not at all, and tells when one has changed."""
+"""Reads a file up to a limit, writes one whole or not at all, and tells when one has changed."""
 
+import errno
+import glob
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from .errors import GambolError
 
 Stamp = tuple[int, int] | None  # none for a file that is not there
+_ABANDONED = 600  # s after which a draft must be from a process that was killed
 
 
 def stamp_of(path: str | os.PathLike[str]) -> Stamp:
@@ -16,6 +20,17 @@ def stamp_of(path: str | os.PathLike[str]) -> Stamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def read_at_most(path: Path, megabytes: int) -> bytes:
+    """A longer file is an `OSError`, like any other reason for which it cannot be read."""
+    with path.open("rb") as file:
+        size, most = os.fstat(file.fileno()).st_size, megabytes << 20
+        # A pipe or a device tells no size.
+        content = b"" if size > most else file.read() if size else file.read(most + 1)
+    if max(size, len(content)) > most:
+        raise OSError(errno.EFBIG, f"it is larger than the limit of {megabytes} MB")
+    return content
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -35,3 +50,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+    with suppress(OSError):
+        for old in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+            if old.stat().st_mtime < time.time() - _ABANDONED:
+                old.unlink()

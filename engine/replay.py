@@ -15,11 +15,13 @@ from typing import Any, NamedTuple
 
 from .ecs.domains import Choice
 from .errors import GambolError, InvalidValueError, SaveError
+from .files import read_at_most
 from .input import Input
 from .keys import KEYS
 from .maths.domains import FINITE, FRACTION, NOT_NEGATIVE, Domain
 
 FORMAT = 1
+_MOST_MEGABYTES = 1024
 _KIND = "recording"
 
 
@@ -175,7 +177,9 @@ def _checked(path: Any) -> Path:
 
 def _read(path: Path, facts: dict[str, Any]) -> tuple[list[Any], list[Any], dict[str, Any]]:
     try:
-        first, *lines = path.read_text("utf-8-sig", "replace").split("\n")
+        first, *lines = (
+            read_at_most(path, _MOST_MEGABYTES).decode("utf-8-sig", "replace").split("\n")
+        )
     except OSError as error:
         raise GambolError(f"{path} cannot be read: {error.strerror}.") from None
     _check_header(path, first, facts)

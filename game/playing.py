@@ -63,6 +63,7 @@ def run_app(
     # all: a stutter in the first frames, and a wait when the window has closed.
     gc.freeze()
     if record:
+        app.precompile()  # or after Ctrl-C, closing the recording would start to compile again
         app.record(record)
     if replay:
         _replay(app, replay, frames)

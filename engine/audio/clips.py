@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from ..ecs.domains import FilePath
 from ..errors import InvalidValueError, suggest
-from ..files import Stamp, stamp_of
+from ..files import Stamp, read_at_most, stamp_of
 
 RATE = 44_100  # frames a second, of all that is mixed
 Clip = NDArray[np.int16]  # left and right, for each frame
+_MOST_MEGABYTES = 256
 
 
 class SoundPath(FilePath):
@@ -40,7 +41,7 @@ def _decoded(path: Path, stamp: Stamp) -> Clip:
     import miniaudio
 
     try:
-        content = path.read_bytes()
+        content = read_at_most(path, _MOST_MEGABYTES)
     except OSError as error:
         raise InvalidValueError(f"{path} cannot be read: {error.strerror}") from None
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import DialogError
+from ..files import read_at_most
 from .cursor import NAME, Cursor
 from .faults import Faults
 from .nesting import Entry, nest
@@ -16,7 +17,7 @@ from .syntax import Node, Place
 
 _TAB = 8  # columns, as in Yarn Spinner
 _START, _END = r"-{3,}\s*(?://|$)", r"={3,}\s*(?://|$)"
-_LARGEST = 16 << 20  # bytes; a long novel has two million
+_MOST_MEGABYTES = 16  # a long novel has two
 
 
 class Source(NamedTuple):
@@ -26,12 +27,9 @@ class Source(NamedTuple):
 
 def read_source(path: Path) -> Source:
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
+        content = read_at_most(path, _MOST_MEGABYTES)
     except OSError as error:
         raise DialogError(f"{path}:1:1: cannot read {path}: {error.strerror}.") from None
-    if len(content) > _LARGEST:
-        raise DialogError(f"{path}:1:1: A script may have {_LARGEST >> 20} MB. Split this one.")
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if is_wide else "utf-8-sig")

@@ -43,6 +43,13 @@ class Hierarchy(Arrays):
             yield row
             row = parents[row]
 
+    def height(self, row: int) -> int:
+        """The generations of its descendants."""
+        parents, depths = self.memory["parent"], {row: 0}
+        for member in self.descendants(row) if self.memory["first_child"][row] else ():
+            depths[member] = depths[parents[member]] + 1
+        return max(depths.values())
+
     def descendants(self, row: int) -> list[int]:
         """Parents before their children."""
         first, following = self.memory["first_child"], self.memory["next_sibling"]

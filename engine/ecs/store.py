@@ -21,6 +21,7 @@ from .world import World
 if TYPE_CHECKING:
     from .open_column import OpenColumn
 
+MOST_ROWS = 2_000_000
 _FIRST_CAPACITY = 64  # rows; always a multiple of eight, because kernels read flags in eights
 
 
@@ -154,6 +155,8 @@ class Store:
                     "Each entity needs its own: make another, or use copy.copy()."
                 )
             self.release(component)
+        if len(self.row_of) >= MOST_ROWS and entity not in self.row_of:
+            raise InvalidValueError(f"An app has at most {MOST_ROWS:,} entities with columns.")
         component._admit(self.tables.get(cls) or self.table(cls), entity)
 
     def attach(self, entity: int, cls: type, component: Any) -> None:

@@ -114,17 +114,25 @@ class _Parent(Column[int | None, int | None]):
             super().write(table, row, value)
 
 
+DEEPEST_FAMILY = 3_000  # every move of a child walks up through all its ancestors
+
+
 def _admit_parent(table: Table, entity: int, parent: int | None) -> None:
     if parent is None:
         return
     store = table.store
     if parent not in store.world.entities:
         raise InvalidValueError(f"Transform.parent: there is no entity {parent}")
-    ancestors = map(store.entity_at, store.hierarchy.lineage(store.row_of.get(parent, NOBODY)))
-    if parent == entity or entity in ancestors:
+    row, above = store.row_of.get(entity, NOBODY), store.row_of.get(parent, NOBODY)
+    ancestors = [*store.hierarchy.lineage(above)]
+    if parent == entity or row in ancestors:
         raise InvalidValueError(
             f"Transform.parent: {store.describe(entity)} cannot be a child of "
             f"{store.describe(parent)}, because that makes a cycle"
+        )
+    if len(ancestors) + store.hierarchy.height(row) > DEEPEST_FAMILY:
+        raise InvalidValueError(
+            f"Transform.parent: an entity has at most {DEEPEST_FAMILY:,} ancestors"
         )
 
 

@@ -10,7 +10,7 @@ from .container import Container
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_MOST_ZEROS = 1 << 24  # rows of an accessor without data, which cost a file nothing to claim
+_LARGEST = 1e9  # so that the square of a triangle's area fits a float32
 
 
 def read_accessor(file: Container, index: int, *widths: int) -> NDArray[Any]:
@@ -25,10 +25,8 @@ def read_accessor(file: Container, index: int, *widths: int) -> NDArray[Any]:
     try:
         if "bufferView" in accessor:
             array = _strided(file, accessor, dtype, count, width)
-        elif count <= _MOST_ZEROS:
-            array = np.zeros((count, width), dtype)
         else:
-            raise IndexError
+            array = np.zeros((count, width), dtype)
         if sparse := accessor.get("sparse"):
             indices, array = sparse["indices"], array.copy()
             kind = np.dtype(_COMPONENTS[indices["componentType"]])
@@ -37,8 +35,10 @@ def read_accessor(file: Container, index: int, *widths: int) -> NDArray[Any]:
     except IndexError:
         raise InvalidValueError(f"accessors[{index}] reaches beyond the end of its data") from None
     if dtype.kind == "f":
-        if not np.isfinite(array).all():
-            raise InvalidValueError(f"accessors[{index}] holds a number that is not finite")
+        if not (np.abs(array) <= _LARGEST).all():
+            raise InvalidValueError(
+                f"accessors[{index}] holds a number that is huge, or not finite"
+            )
     elif accessor.get("normalized"):
         return np.maximum(array / np.float32(np.iinfo(dtype).max), -1).astype(np.float32)
     return array

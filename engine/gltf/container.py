@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
 from ..errors import InvalidValueError, suggest
+from ..files import read_at_most
 
 SUPPORTED_EXTENSIONS = {
     "KHR_lights_punctual",  # lights are ignored
@@ -21,12 +22,14 @@ SUPPORTED_EXTENSIONS = {
     "EXT_texture_webp",
 }
 OTHER_FORMATS = (".fbx", ".obj", ".dae", ".blend", ".stl", ".usd", ".usdz", ".ply")
+_MOST_MEGABYTES = 512
 _GLB_HEADER, _CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
 class Container:
     def __init__(self, path: Path) -> None:
         self._folder = path.parent
+        self._fetched: dict[Path, bytes] = {}
         self.content = _read(path)
         text, self._binary = self.content, None
         if text.startswith(b"glTF"):
@@ -64,7 +67,11 @@ class Container:
         path = self._folder / relative
         if not path.is_file():
             raise InvalidValueError(f"its {what} is missing: there is no file {path}")
-        return path.read_bytes()
+        if (key := path.resolve()) not in self._fetched:
+            self._fetched[key] = read_at_most(path, _MOST_MEGABYTES)
+        if sum(map(len, self._fetched.values())) > _MOST_MEGABYTES << 20:
+            raise InvalidValueError(f"its files are larger than the limit of {_MOST_MEGABYTES} MB")
+        return self._fetched[key]
 
     def _buffer(self, index: int) -> memoryview:
         buffer = self.item("buffers", index)
@@ -98,7 +105,7 @@ def _read(path: Path) -> bytes:
     if not path.is_file():
         others = (file.name for file in path.parent.glob("*.gl*"))
         raise InvalidValueError(f"there is no such file.{suggest(path.name, others)}")
-    return path.read_bytes()
+    return read_at_most(path, _MOST_MEGABYTES)
 
 
 def _chunks(content: bytes) -> tuple[bytes, bytes | None]:

@@ -26,6 +26,7 @@ from .asset import (
     decomposed,
 )
 from .container import Container
+from .limits import check_limits
 from .materials import Paints, numbers
 from .surfaces import read_surface
 
@@ -52,6 +53,7 @@ def load_asset(given: str | os.PathLike[str]) -> Asset:
 @lru_cache(maxsize=64)
 def _load(path: Path, version: object) -> Asset:
     file = Container(path)
+    check_limits(file)
     nodes, place_of = _read_nodes(file)
     digest = blake2b(file.content, digest_size=16).digest()
     asset = Asset(path.name, digest, nodes, [], frozenset(), [], _read_clips(file, place_of))

@@ -11,6 +11,7 @@ from .asset import Floats, Material, Texture
 from .container import Container
 
 _NEAREST, _CLAMP_TO_EDGE = 9728, 33071
+_MOST_PIXELS = 1 << 29  # 32 textures of 4096 by 4096
 
 
 class Paint(NamedTuple):
@@ -24,6 +25,7 @@ class Paints:
 
     def __init__(self, file: Container) -> None:
         self._file = file
+        self._pixels = 0
         self.of, self._texture = cache(self._paint), cache(self._read_texture)
 
     def _paint(self, index: int | None) -> Paint:
@@ -67,6 +69,11 @@ class Paints:
         )
         try:
             with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as opened:
+                self._pixels += opened.width * opened.height
+                if self._pixels > _MOST_PIXELS:
+                    raise InvalidValueError(
+                        f"its textures have more than the limit of {_MOST_PIXELS:,} pixels"
+                    )
                 pixels = in_rgba(opened)
         except (OSError, SyntaxError, Image.DecompressionBombError):
             name = image.get("uri", "")[:40] or image.get("name", source)

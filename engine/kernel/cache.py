@@ -5,7 +5,6 @@ is only ever a short cut: a damaged entry is compiled again, and a folder that c
 costs time at the next start and nothing else.
 """
 
-import os
 import re
 import sys
 import tempfile
@@ -16,18 +15,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import llvmlite
-import platformdirs
 
 from . import target
+from .folder import folder
 from .jit import CHECKED, Kernel
 
 _DIGEST_SIZE = sha256().digest_size
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (.+)", re.MULTILINE)
-
-
-def folder() -> Path:
-    chosen = os.environ.get("GAMBOL_CACHE_DIR")
-    return Path(chosen) if chosen else platformdirs.user_cache_path("gambol", appauthor=False)
 
 
 def read(kernel: Kernel) -> bytes | None:

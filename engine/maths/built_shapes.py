@@ -60,7 +60,7 @@ class ConvexHull(BuiltShape):
     """
 
     points: Annotated[ArrayLike, _POINTS]
-    kind: ClassVar[int] = HULL
+    _kind: ClassVar[int] = HULL
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -86,7 +86,7 @@ class TriangleMesh(BuiltShape):
 
     vertices: Annotated[ArrayLike, _POINTS]
     indices: Annotated[ArrayLike, Triples(Integer(0, 2**31 - 1))]
-    kind: ClassVar[int] = MESH
+    _kind: ClassVar[int] = MESH
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -162,7 +162,7 @@ class Compound(BuiltShape):
     """
 
     parts: Annotated[Sequence[Any], Parts()]
-    kind: ClassVar[int] = COMPOUND
+    _kind: ClassVar[int] = COMPOUND
 
     @property
     def _is_flat(self) -> bool:
@@ -172,7 +172,7 @@ class Compound(BuiltShape):
     def _digest(self) -> bytes:
         digest = blake2b(b"flat" * self._is_flat, digest_size=16)
         for shape, position, rotation in self.parts:
-            digest.update(np.array([shape.kind, *shape._dimensions, *position, *rotation]).data)
+            digest.update(np.array([shape._kind, *shape._dimensions, *position, *rotation]).data)
             digest.update(shape._digest if isinstance(shape, BuiltShape) else b"")
         return digest.digest()
 

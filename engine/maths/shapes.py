@@ -19,7 +19,7 @@ _LENGTH = Number(0, 1e6, above_low=True)  # m; the inertia of a larger solid ove
 class Shape(Checked):
     """The base of all shapes. Shapes are frozen: to resize a collider, give it a new one."""
 
-    kind: ClassVar[int]
+    _kind: ClassVar[int]
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -40,7 +40,7 @@ class Sphere(Shape):
     """A ball."""
 
     radius: Annotated[float, _LENGTH] = 0.5
-    kind: ClassVar[int] = SPHERE
+    _kind: ClassVar[int] = SPHERE
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -52,7 +52,7 @@ class Box(Shape):
     """`size` is the full width, height and depth. One number makes a cube."""
 
     size: Annotated[VectorLike, Vector(3, _LENGTH, uniform=True)] = (1.0, 1.0, 1.0)
-    kind: ClassVar[int] = BOX
+    _kind: ClassVar[int] = BOX
 
     if TYPE_CHECKING:  # one number goes in, and a vector comes out
 
@@ -70,7 +70,7 @@ class Capsule(Shape):
 
     radius: Annotated[float, _LENGTH] = 0.5
     height: Annotated[float, _LENGTH] = 2.0
-    kind: ClassVar[int] = CAPSULE
+    _kind: ClassVar[int] = CAPSULE
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,7 +91,7 @@ class Cylinder(Shape):
 
     radius: Annotated[float, _LENGTH] = 0.5
     height: Annotated[float, _LENGTH] = 1.0
-    kind: ClassVar[int] = CYLINDER
+    _kind: ClassVar[int] = CYLINDER
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -103,7 +103,7 @@ class Plane(Shape):
     """An endless surface that is solid on the side away from `normal`."""
 
     normal: Annotated[VectorLike, DIRECTION] = (0.0, 1.0, 0.0)
-    kind: ClassVar[int] = PLANE
+    _kind: ClassVar[int] = PLANE
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -116,7 +116,7 @@ class Circle(Shape):
     """A disc in the XY plane. It makes its body planar, and its density is in kg/m²."""
 
     radius: Annotated[float, _LENGTH] = 0.5
-    kind: ClassVar[int] = SPHERE
+    _kind: ClassVar[int] = SPHERE
 
     @property
     def _dimensions(self) -> tuple[float, float, float]:
@@ -132,7 +132,7 @@ class Rect(Shape):
     """A rectangle in the XY plane, like a `Circle`. `size` is the full width and height."""
 
     size: Annotated[VectorLike, Vector(2, _LENGTH, uniform=True)] = (1.0, 1.0)
-    kind: ClassVar[int] = BOX
+    _kind: ClassVar[int] = BOX
 
     if TYPE_CHECKING:  # one number goes in, and a vector comes out
 

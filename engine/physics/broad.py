@@ -164,10 +164,14 @@ def _drop_parted(world: World, row: int) -> None:
 
 @routine
 def _look_around(world: World, hand: int, start: int, end: int) -> None:
-    hits = part_of(world.hits, hand, MOST_HANDS)
+    hits, room = part_of(world.hits, hand, MOST_HANDS), len(world.contacts)
     for index in range(start, end):
         outlook = world.outlooks[index]
+        if room < 0:  # the contacts will run out before its turn
+            outlook.count, outlook.any_parted = len(outlook.newcomers) + 1, True
+            continue
         outlook.count, outlook.any_parted = _find_newcomers(world, hand, world.rows[index])
+        room -= outlook.count
         for each in range(min(outlook.count, len(outlook.newcomers))):
             outlook.newcomers[each] = hits[each]
 
@@ -175,9 +179,8 @@ def _look_around(world: World, hand: int, start: int, end: int) -> None:
 @inlined
 def _add_newcomers(world: World, row: int, outlook: Outlook) -> bool:
     all_fit = outlook.count <= len(outlook.newcomers)
-    if not all_fit:
-        _find_newcomers(world, LEADER, row)
-    for each in range(outlook.count):
+    count = outlook.count if all_fit else _find_newcomers(world, LEADER, row)[0]
+    for each in range(count):
         if not add_contact(world, row, outlook.newcomers[each] if all_fit else world.hits[each]):
             return False
     return True

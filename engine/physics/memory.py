@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import GambolError
 from ..kernel.block import Block
 from ..kernel.crew import MOST_HANDS
 from ..kernel.lanes import LANES
@@ -29,6 +30,7 @@ _PER_CONTACT = (
     *("listed", "verdicts", "outdated", "touching", "uncoloured", "collisions"),
 )
 _PER_CROSSING = ("inside", "sensed", "crossings")
+MOST_CONTACTS = 1 << 21  # a pile of 300,000 bodies has as many, and they take a gigabyte
 _FIRST = 256  # items; a multiple of eight, because flags are read in eights
 
 
@@ -57,6 +59,11 @@ class Memory(Block):
         self._reserve(names, 2 * len(self.tables[names[0]]))
 
     def double_contacts(self) -> None:
+        if len(self.tables["contacts"]) >= MOST_CONTACTS:
+            raise GambolError(
+                f"More than the limit of {MOST_CONTACTS:,} pairs of colliders are close together. "
+                "Have many bodies been put at one point?"
+            )
         self.double(*_PER_CONTACT)
         self.double("edges")
 
@@ -65,6 +72,8 @@ class Memory(Block):
         self.double("seated")
 
     def double_crossings(self) -> None:
+        if len(self.tables["inside"]) >= MOST_CONTACTS:
+            raise GambolError(f"More than the limit of {MOST_CONTACTS:,} things are in triggers.")
         self.double(*_PER_CROSSING)
 
     def capture(self) -> dict[str, Any]:

@@ -58,9 +58,9 @@ def _solid(shape: Shape) -> Geometry:
     """At its true size, which for a unit shape is the shaders' work."""
     if isinstance(shape, ConvexHull):
         return _flat(fan(shape._polytope.faces) + shape._polytope.centroid)
-    vertices, indices = geometry(shape.kind * DETAILS + DETAILS - 1)
+    vertices, indices = geometry(shape._kind * DETAILS + DETAILS - 1)
     radius, half_height, _ = shape._dimensions
-    vertices[:, :3] *= radius if shape.kind == CAPSULE else shape._dimensions
+    vertices[:, :3] *= radius if shape._kind == CAPSULE else shape._dimensions
     vertices[:, 1] += vertices[:, 3] * (half_height - radius)
     vertices[:, 3] = 0
     return vertices, indices

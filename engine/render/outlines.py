@@ -68,8 +68,8 @@ def _solid(shape: Shape) -> _Lines:
     if isinstance(shape, ConvexHull):
         hull = shape._polytope
         return np.concatenate([_path([*face, face[0]] + hull.centroid) for face in hull.faces])
-    lines, (radius, half_height, _) = _unit(shape.kind * DETAILS), shape._dimensions
-    lines[..., :3] *= radius if shape.kind == CAPSULE else shape._dimensions
+    lines, (radius, half_height, _) = _unit(shape._kind * DETAILS), shape._dimensions
+    lines[..., :3] *= radius if shape._kind == CAPSULE else shape._dimensions
     lines[..., 1] += lines[..., 3] * (half_height - radius)
     lines[..., 3] = 0
     return lines

@@ -30,31 +30,22 @@ _ADVICE = (
     else " Update the graphics driver."
 )
 
+# A window that was never shown waits here for the next app: the libraries leak with each new one.
+_spare: list[tuple[Any, moderngl.Context]] = []
+
 
 class Window:
     def __init__(self, request: WindowRequest, settings: RenderSettings, has_display: bool) -> None:
         self._request, self._settings = request, settings
         self.shown = self._captured = False
-        if "pyglet.window" not in sys.modules:
-            pyglet.options.headless = not has_display  # EGL needs no display
-            pyglet.options.shadow_window = pyglet.options.debug_gl = False
-            pyglet.options.dpi_scaling = "scaled"  # so a window looks as large on a HiDPI screen
-        try:
-            self._window: Any = pyglet.window.Window(
-                *request.size,
-                caption=request.title,
-                resizable=True,
-                visible=False,
-                vsync=settings.vsync,
-                config=pyglet.gl.Config(double_buffer=True, major_version=3, minor_version=3),
-            )
-            moderngl.init_context()  # `create_context` would not find a second EGL context
-            self._gpu = Gpu(moderngl.get_context())
-        except Exception as error:  # each platform and driver fails in its own way
-            raise GraphicsError(f"OpenGL 3.3 is not available ({error}).{_ADVICE}") from error
-        if (version := self._gpu.context.version_code) < _LEAST_VERSION:
-            self._window.close()
-            raise GraphicsError(f"OpenGL 3.3 is needed, but this is {version / 100:.1f}.{_ADVICE}")
+        if _spare:
+            self._window, context = _spare.pop()
+            self._window.switch_to()
+            self._window.set_vsync(settings.vsync)
+            self.resize(request)
+        else:
+            self._window, context = _make(request, settings, has_display)
+        self._gpu = Gpu(context)
         self.renderer = Renderer(self._gpu, settings)
         self._canvas: Canvas | None = None
         self._world_canvas: Canvas | None = None
@@ -110,6 +101,7 @@ class Window:
 
     def show(self, input: Input, on_close: Callable[[], None]) -> None:
         self._window.push_handlers(WindowListener(self._window, input, on_close))
+        self._window.set_caption(self._request.title)
         self._window.set_minimum_size(*_SMALLEST)
         self._window.set_visible(True)
         self.shown, self._gamepads = True, Gamepads(input)
@@ -145,12 +137,41 @@ class Window:
         if self._gamepads:
             self._gamepads.close()
         self._gpu.release()
-        self._window.close()
+        if self.shown or _spare:
+            self._window.close()
+        else:
+            _spare.append((self._window, self._gpu.context))
 
     def _release_canvases(self) -> None:
         for canvas in filter(None, {self._canvas, self._world_canvas}):
             canvas.release()
         self._canvas = self._world_canvas = None
+
+
+def _make(
+    request: WindowRequest, settings: RenderSettings, has_display: bool
+) -> tuple[Any, moderngl.Context]:
+    if "pyglet.window" not in sys.modules:
+        pyglet.options.headless = not has_display  # EGL needs no display
+        pyglet.options.shadow_window = pyglet.options.debug_gl = False
+        pyglet.options.dpi_scaling = "scaled"  # so a window looks as large on a HiDPI screen
+    try:
+        window: Any = pyglet.window.Window(
+            *request.size,
+            caption=request.title,
+            resizable=True,
+            visible=False,
+            vsync=settings.vsync,
+            config=pyglet.gl.Config(double_buffer=True, major_version=3, minor_version=3),
+        )
+        moderngl.init_context()  # `create_context` would not find a second EGL context
+        context = moderngl.get_context()
+    except Exception as error:  # each platform and driver fails in its own way
+        raise GraphicsError(f"OpenGL 3.3 is not available ({error}).{_ADVICE}") from error
+    if (version := context.version_code) < _LEAST_VERSION:
+        window.close()
+        raise GraphicsError(f"OpenGL 3.3 is needed, but this is {version / 100:.1f}.{_ADVICE}")
+    return window, context
 
 
 def _copy(canvas: Canvas, framebuffer: int, size: tuple[int, int]) -> None:

@@ -3,17 +3,25 @@
 import json
 import os
 from contextlib import suppress
+from enum import Enum, auto
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
 from ..errors import GambolError, InvalidValueError, SaveError
-from ..files import write_atomically
+from ..files import read_at_most, write_atomically
+from ..kernel.folder import secret
 
 FORMAT = 1
 _KIND = "save"
-_LARGEST = 1 << 30  # bytes; a hundred thousand bodies take a tenth of that
+_MOST_MEGABYTES = 1024  # a hundred thousand bodies take a tenth of that
+
+
+class Trust(Enum):
+    EDITED = auto()
+    INTACT = auto()  # its checksum is right, but anyone can work one out
+    OWN = auto()  # this very code has written it, for this user
 
 
 def located(path: Any) -> Path:
@@ -23,8 +31,9 @@ def located(path: Any) -> Path:
 
 
 def spelled(content: dict[str, Any]) -> bytes:
-    content = {"build": build(), **content}
-    whole = {"gambol": _KIND, "format": FORMAT, "checksum": _checksum(content), **content}
+    checksum = _checksum(content)
+    whole = {"gambol": _KIND, "format": FORMAT, "checksum": checksum, "seal": _seal(checksum)}
+    whole |= content
     lines = (f"{json.dumps(name)}: {_text(value)}" for name, value in whole.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
@@ -40,15 +49,12 @@ def write(path: Path, data: bytes) -> None:
 
 def read(path: Path) -> bytes:
     try:
-        if path.stat().st_size > _LARGEST:
-            raise SaveError(f"{path} is no save: one has at most {_LARGEST >> 20} MB.")
-        return path.read_bytes()
+        return read_at_most(path, _MOST_MEGABYTES)
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def parsed(path: Path, data: bytes) -> tuple[dict[str, Any], bool]:
-    """Its content, and whether that is just as it was written."""
+def parsed(path: Path, data: bytes) -> tuple[dict[str, Any], Trust]:
     try:
         content = json.loads(data)
     except (ValueError, RecursionError):
@@ -59,18 +65,25 @@ def parsed(path: Path, data: bytes) -> tuple[dict[str, Any], bool]:
         raise SaveError(f"{path} is no save of a Gambol game.")
     if (version := content.pop("format", None)) != FORMAT:
         raise SaveError(f"{path} has format {version}, but this Gambol reads only {FORMAT}.")
+    seal = content.pop("seal", None)
     if (checksum := content.pop("checksum", None)) not in (None, _checksum(content)):
         raise SaveError(f'{path} is damaged. If you have edited it, delete its "checksum" line.')
-    return content, checksum is not None
+    if checksum is None:
+        return content, Trust.EDITED
+    return content, Trust.OWN if seal == _seal(checksum) else Trust.INTACT
+
+
+def _seal(checksum: str) -> str:
+    """Caches are the kernels' own memory: one from other code, or a forged one, would wreck it."""
+    return blake2b(checksum.encode() + _build(), key=secret(), digest_size=16).hexdigest()
 
 
 @cache
-def build() -> str:
-    """Caches are the kernels' own memory, so they fit only the code that wrote them."""
+def _build() -> bytes:
     digest = blake2b(digest_size=12)
     for source in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(source.read_bytes())
-    return digest.hexdigest()
+    return digest.digest()
 
 
 def _checksum(content: dict[str, Any]) -> str:

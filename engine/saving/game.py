@@ -4,19 +4,20 @@ import dataclasses
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, EnumType
 from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from ..ecs.component import BUILT_IN, component_class, parameters_of
-from ..ecs.domains import Choice, Record, Variant
+from ..ecs.domains import Record, Variant
 from ..ecs.store import Store
 from ..input import Deck
 from ..maths import Quat, Vec2, Vec3
 from ..maths.built_shapes import Part
 from ..maths.color import Color
 from ..maths.domains import Optional
+from ..physics.queries.answers import RaycastHit
 from ..resources import Resources
 from ..scene.flow import Flow
 
@@ -54,7 +55,8 @@ def is_ours(thing: Any) -> bool:
 
 
 def is_record(cls: type) -> bool:
-    return issubclass(cls, tuple) and hasattr(cls, "_fields")
+    """Whether it is made of what it unpacks to, as a named tuple is."""
+    return cls is RaycastHit or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 
 class Classes:
@@ -107,16 +109,15 @@ def _is_data(cls: type) -> bool:
 
 
 def _built_in_values() -> Iterator[type]:
-    yield from (Vec2, Vec3, Quat, Color, Part)
+    yield from (Vec2, Vec3, Quat, Color, Part, RaycastHit)
     for cls in BUILT_IN.values():
+        yield from (v for v in _globals_of(cls).values() if isinstance(v, EnumType) and is_ours(v))
         for domain, _ in parameters_of(cls).values():
             match domain.inner if isinstance(domain, Optional) else domain:
                 case Record(cls=record):
                     yield record
                 case Variant(classes=classes):
                     yield from classes.values()
-                case Choice(options=options):
-                    yield from {type(each) for each in options.values() if isinstance(each, Enum)}
 
 
 def _globals_of(code: Any) -> dict[str, Any]:

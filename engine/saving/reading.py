@@ -27,10 +27,10 @@ from .values import Decoder
 
 def load(given: str | os.PathLike[str], game: Game) -> None:
     path = file.located(given)
-    content, is_intact = file.parsed(
+    content, trust = file.parsed(
         path, game.deck.load(path, file.read) if game.deck else file.read(path)
     )
-    reader = _Reader(game, path, content, is_intact)
+    reader = _Reader(game, path, content, trust)
     with reader.blaming("it"):
         snapshot = reader.snapshot()
         library = [reader.relocate(Path(each)) for each in content["library"]]
@@ -45,13 +45,13 @@ def load(given: str | os.PathLike[str], game: Game) -> None:
 
 
 class _Reader:
-    def __init__(self, game: Game, path: Path, content: dict[str, Any], is_intact: bool) -> None:
-        self._game, self._path, self._content, self._is_intact = game, path, content, is_intact
+    def __init__(self, game: Game, path: Path, content: dict[str, Any], trust: file.Trust) -> None:
+        self._game, self._path, self._content, self._trust = game, path, content, trust
         self._entities: dict[int, dict[type, Saved]] = {}
         self._resources = {cls: Saved(type(each)) for cls, each in game.resources.by_type.items()}
         self._resource_classes = {name: cls for cls, name in game.resource_names().items()}
         self._places: dict[Path, Path] = {}
-        takes_caches = is_intact and content.get("build") == file.build()
+        takes_caches = trust is file.Trust.OWN
         self._decoder = Decoder(self._refer, game.functions(), self.relocate, takes_caches)
 
     def snapshot(self) -> Snapshot:
@@ -67,7 +67,7 @@ class _Reader:
                 self._entities[entity][cls] = Saved(cls)
         for cls, group in groups.items():
             self._share(cls, group)
-        with Tables(self._game.store, self._entities, names, self._is_intact) as tables:
+        with Tables(self._game.store, self._entities, names, self._trust) as tables:
             for cls, group in groups.items():
                 self._decoder.classes = Classes(cls)
                 with self.blaming(f"a {cls.__name__} in it"):

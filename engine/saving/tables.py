@@ -13,15 +13,18 @@ from ..ecs.store import Store
 from ..ecs.transform import Transform
 from ..errors import InvalidValueError
 from ..maths.domains import FINITE, Number
+from .file import Trust
 from .game import is_ours
 from .values import with_defaults
+
+_FARTHEST_FLUNG = 1e12  # m; ten days at the highest speed limit
 
 
 class Tables:
     def __init__(
-        self, live: Store, entities: Iterable[int], names: dict[int, str], is_intact: bool
+        self, live: Store, entities: Iterable[int], names: dict[int, str], trust: Trust
     ) -> None:
-        self._live, self._is_intact, self._before = live, is_intact, esper.current_world
+        self._live, self._trust, self._before = live, trust, esper.current_world
         self._store = Store(live.time)
         self._store.name_of = names
         self._handles: dict[type[Handle], list[tuple[int, Handle, Any]]] = {}
@@ -94,18 +97,21 @@ class Tables:
         store.hierarchy.arrays["entity"][: len(owners)] = owners
 
     def _number(self, column: Column[Any, Any], stored: Any) -> Any:
-        """What a game has simulated is taken as it is, but what someone has edited is checked."""
+        """What this game has simulated is taken as it is, and all else is checked."""
         value = column.group(*stored) if column.group else stored
         if column.zero_is_none and not (value[0] if column.group else value):
             return None
-        if self._is_intact or value == column.default:
+        if self._trust is Trust.OWN or value == column.default:
             return value
         if not column.settable and isinstance(column.domain, Number):
             return FINITE.check(value, column.label)
-        if column.dtype.base == np.float32:  # that may have rounded it to just beyond a limit
-            short = [float(f"{each:.7g}") for each in (stored if column.group else [stored])]
-            value = short if column.group else short[0]
-        return column.domain.check(value, column.label)
+        if column.dtype.base != np.float32:
+            return column.domain.check(value, column.label)
+        numbers = stored if column.group else [stored]
+        if self._trust is Trust.INTACT and all(abs(each) <= _FARTHEST_FLUNG for each in numbers):
+            return value  # a simulation may have left the range that a game can set
+        short = [float(f"{each:.7g}") for each in numbers]  # rounding may have crossed a limit
+        return column.domain.check(short if column.group else short[0], column.label)
 
     def _complete(self, handle: Any, live: Handle | None) -> None:
         cls = type(handle)

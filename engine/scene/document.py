@@ -16,11 +16,13 @@ from ..errors import InvalidValueError
 from ..files import Stamp, stamp_of
 from ..maths.domains import Domain, Integer
 from ..physics.settings import GRAVITY
-from .nodes import DEEPEST, Faults, entries, fault, items, known_entries, match, read_file
+from .nodes import DEEPEST, Faults, entries, fault, items, known_entries, match
+from .source import read_file
 from .template import Template, TemplateReader
 from .values import read_value
 
 FORMAT = 1
+MOST_FILES = 1_000
 SECTIONS = ("format", "include", "settings", "prefabs", "entities")
 # An app that lacks the installer for a setting ignores it, so that any scene opens in any app.
 SETTINGS: dict[str, Domain] = {"gravity": GRAVITY}
@@ -46,15 +48,17 @@ class Document:
 
     def _read(self, path: Path, included_at: Node | None, trail: tuple[Path, ...]) -> None:
         """Included files come first, so the including file's settings win."""
-        self.stamps[Path(os.path.abspath(path))] = stamp_of(path)
-        root, faults = read_file(path, included_at), self.faults
-        identity = path.resolve()
+        self.stamps[Path(os.path.abspath(path))], faults = stamp_of(path), self.faults
+        identity = Path(os.path.realpath(path)) if os.path.exists(path) else path
         if included_at and (identity in trail or len(trail) > DEEPEST):
             names = " -> ".join(file.name for file in (*trail, identity))
             raise fault(included_at, f"Includes form a cycle, or go too deep: {names}.")
         if identity in self._seen:  # two files may include the same third
             return
+        if included_at and len(self._seen) >= MOST_FILES:
+            raise fault(included_at, f"A scene has at most {MOST_FILES:,} files.")
         self._seen.add(identity)
+        root = read_file(path, included_at)
         _check_format(root)
         sections = {
             name: value

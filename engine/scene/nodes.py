@@ -6,43 +6,19 @@ can run code. `values.py` converts each scalar by the type of the field that it 
 
 from __future__ import annotations
 
-import io
-import operator
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager
 
-import numpy as np
-import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..errors import SceneError, suggest
-from .bulk import compose_lifted
 
-DEEPEST = 64  # levels of nesting; also what stops an alias that contains itself
-_STACK_LEVELS = 500  # far above that, because brackets in comments and text are counted too
-_MOST_FAULTS = 50  # more are nearly always echoes of the first
+DEEPEST = 64  # levels of nesting
+_MOST_FAULTS = 500  # more are nearly always echoes of the first
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {
     f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")
 }
-_BASE_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_DEFAULT_TAGS = {
-    kind: f"tag:yaml.org,2002:{name}"
-    for kind, name in ((ScalarNode, "str"), (SequenceNode, "seq"), (MappingNode, "map"))
-}
-
-
-class _Loader(_BASE_LOADER):
-    """Without the resolver, which takes half the time and has nothing to decide here."""
-
-    descend_resolver, ascend_resolver = operator.is_, tuple  # C functions that do no harm
-
-    @staticmethod
-    def resolve(kind: type, value: object, implicit: object) -> str:
-        return _DEFAULT_TAGS[kind]
 
 
 def fault(node: Node, message: str) -> SceneError:
@@ -59,6 +35,7 @@ class Faults:
     def add(self, error: SceneError) -> None:
         self._found.update(dict.fromkeys(error.faults))
         if len(self._found) >= _MOST_FAULTS:
+            self._found.setdefault(f"There may be more faults than these {_MOST_FAULTS}.")
             self.raise_if_any()
 
     @contextmanager
@@ -73,72 +50,7 @@ class Faults:
             raise SceneError(*self._found) from None
 
 
-def read_file(path: Path, included_at: Node | None = None) -> Node:
-    try:
-        content = path.read_bytes()
-    except (OSError, ValueError) as error:
-        reason = f"cannot read {path}: {getattr(error, 'strerror', error)}."
-        if isinstance(error, FileNotFoundError) and path.parent.is_dir():
-            reason += suggest(
-                path.name, (file.name for file in path.parent.glob(f"*{path.suffix}"))
-            )
-        raise (
-            fault(included_at, reason) if included_at else SceneError(f"{path}:1:1: {reason}")
-        ) from None
-    _refuse_runaway_nesting(path, content)
-
-    def compose(text: bytes) -> Any:
-        stream = io.BytesIO(text)
-        stream.name = str(path)
-        return yaml.compose(stream, _Loader)
-
-    with suppress(yaml.YAMLError):  # the fault is explained below, from the file as it is
-        if root := compose_lifted(content, compose):
-            return root
-    try:
-        root = compose(content)
-    except yaml.MarkedYAMLError as error:
-        raise SceneError(f"{path}:{_explain(error, content)}") from None
-    except yaml.reader.ReaderError as error:
-        place = _place(content, error.position)
-        raise SceneError(f"{path}:{place}: {error.reason}. Save it as UTF-8.") from None
-    if root is None:
-        raise SceneError(f"{path}:1:1: The file is empty. A scene starts with `format: 1`.")
-    return root
-
-
-def _refuse_runaway_nesting(path: Path, content: bytes) -> None:
-    """libyaml recurses without a limit, and would overflow the stack and end the process."""
-    codes = np.frombuffer(content, np.uint8)
-    change = np.isin(codes, list(b"[{")).astype(np.int8) - np.isin(codes, list(b"]}"))
-    places = np.flatnonzero(change)
-    depth = np.cumsum(change[places])
-    too_deep = places[depth - np.minimum.accumulate(depth) > _STACK_LEVELS]
-    dashes = re.search(rb"(?:[-?] +){%d}" % _STACK_LEVELS, content)
-    if len(too_deep) or dashes:
-        place = _place(content, dashes.start() if dashes else int(too_deep[0]))
-        raise SceneError(f"{path}:{place}: This is nested more than {DEEPEST} deep.")
-
-
-def _place(content: bytes, offset: int) -> str:
-    line, start = content.count(b"\n", 0, offset) + 1, content.rfind(b"\n", 0, offset)
-    return f"{line}:{offset - start}"
-
-
-def _explain(error: yaml.MarkedYAMLError, content: bytes) -> str:
-    mark = error.problem_mark or error.context_mark
-    assert mark is not None
-    first = error.context_mark.line if error.context_mark else mark.line
-    start = max(first - 1, 0)  # a comment that swallows a closing brace shows only a line later
-    for number, line in enumerate(content.splitlines()[start : mark.line + 1], start + 1):
-        if colour := re.search(rb"[{,][^#]*: +(#[0-9a-fA-F]{3,8})\b", line):
-            return f"{number}:{colour.start(1) + 1}: {UNQUOTED_COLOUR}"
-        if re.match(rb" *\t", line) and number == mark.line + 1:
-            return f"{number}:1: YAML does not allow a tab as indentation. Use spaces."
-    context = f" ({error.context}, from line {first + 1})" if error.context else ""
-    return f"{mark.line + 1}:{mark.column + 1}: This is not valid YAML: {error.problem}{context}."
-
-
+NO_BREAK_SPACE = "There is a no-break space here. Use an ordinary one."
 UNQUOTED_COLOUR = 'A colour needs quotes, as in "#ff8800": YAML reads a bare # as a comment.'
 
 
@@ -186,12 +98,14 @@ def entries(node: Node, what: str, depth: int = 0) -> dict[str, tuple[Node, Node
             return {}
         raise fault(node, f"{what} must be a mapping, like {{name: value}}, not {describe(node)}.")
     if depth > DEEPEST:
-        raise fault(node, f"{what} merges itself, or more than {DEEPEST} levels.")
+        raise fault(node, f"{what} merges more than {DEEPEST} levels.")
     found: dict[str, tuple[Node, Node]] = {}
     merged: dict[str, tuple[Node, Node]] = {}
     for key, value in node.value:
         if not isinstance(key, ScalarNode):
             raise fault(key, f"A key in {what} must be text, not {describe(key)}.")
+        if ":\N{NO-BREAK SPACE}" in key.value and not key.style:
+            raise fault(key, NO_BREAK_SPACE)
         if key.value == "<<" and not key.style:
             for source in value.value if isinstance(value, SequenceNode) else [value]:
                 merged = entries(source, what, depth + 1) | merged

@@ -16,11 +16,13 @@ from ..errors import InvalidValueError, SceneError, suggest
 from ..maths import Vec3, VectorLike
 from ..maths.domains import Checked
 from .nodes import DEEPEST, Faults, entries, fault, given_twice, items, match, text
-from .values import construct, no_entities, read_fields
+from .values import construct, no_entities, read_fields, size_of
 
 KEYWORDS = ("name", "prefab", "grid", "children")
 _OWN_COMPONENT = " One of your own needs @component, and on the command line --game."
 MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
+MOST_VALUES = 20_000_000  # in their lists and mappings, of which each entity gets a copy
+LONGEST_NAME = 1_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,17 @@ class Template:
         each = 1 + sum(child.size for child in self.children)
         return each * prod(self.grid.count) if self.grid else each
 
+    @cached_property
+    def values(self) -> int:
+        """How many are copied for them."""
+        own = (size_of(part.values.values()) for part in self.parts.values() if part.values)
+        each = sum(own) + sum(child.values for child in self.children)
+        return each * prod(self.grid.count) if self.grid else each
+
+    @cached_property
+    def depth(self) -> int:
+        return max((child.depth + 1 for child in self.children), default=0)
+
     def under(self, top: Template) -> Template:
         """This template with another laid over it, field by field and child by child."""
         parts = dict(self.parts)
@@ -83,6 +96,8 @@ class Template:
 def limit_size(template: Template, already: int = 0) -> None:
     if already + template.size > MOST_ENTITIES:
         raise fault(template.node, f"This makes more than {MOST_ENTITIES:,} entities.")
+    if template.size > 1 and template.values > MOST_VALUES:
+        raise fault(template.node, f"This makes more than {MOST_VALUES:,} values.")
 
 
 class TemplateReader:
@@ -91,7 +106,7 @@ class TemplateReader:
     def __init__(self, faults: Faults) -> None:
         self._faults = faults
         self._read: dict[Node, Template] = {}
-        self._enclosing: list[Node] = []
+        self._depth = 0
 
     def many(self, node: Node, what: str) -> list[Template]:
         templates = []
@@ -104,13 +119,13 @@ class TemplateReader:
 
     def one(self, node: Node, what: str) -> Template:
         if node not in self._read:
-            if node in self._enclosing or len(self._enclosing) > DEEPEST:
-                raise fault(node, f"Children contain themselves, or are over {DEEPEST} deep.")
-            self._enclosing.append(node)
+            if self._depth > DEEPEST:
+                raise fault(node, f"Children are nested more than {DEEPEST} deep.")
+            self._depth += 1
             try:
                 self._read[node] = self._template(node, what)
             finally:
-                self._enclosing.pop()
+                self._depth -= 1
         return self._read[node]
 
     def _template(self, node: Node, what: str) -> Template:
@@ -127,7 +142,9 @@ class TemplateReader:
                     template.grid = construct(value, Grid, read_fields(value, Grid), no_entities)
                 elif meaning == "children":
                     template.children = self.many(value, "children")
-                elif text(value, meaning):
+                elif len(text(value, meaning)) > LONGEST_NAME:
+                    raise fault(value, f"A name has at most {LONGEST_NAME:,} letters.")
+                elif value.value:
                     setattr(template, meaning, value)
             except SceneError as error:
                 self._faults.add(error)
@@ -162,16 +179,21 @@ class Prefabs:
         self.complete = {name: prefab for name, prefab in known.items() if name not in new}
         self._new = new
 
-    def apply(self, template: Template, trail: tuple[str, ...] = ()) -> Template:
-        if template.children:
+    def apply(self, template: Template, trail: tuple[str, ...] = (), depth: int = 0) -> Template:
+        if template.children and depth <= DEEPEST:
             limit_size(template)  # aliases can make a short file describe billions
-            children = [self.apply(child, trail) for child in template.children]
+            children = [self.apply(child, trail, depth + 1) for child in template.children]
             template = replace(template, children=children)
-        if template.prefab is None:
-            return template
-        return self.named(template.prefab.value, template.prefab, trail).under(template)
+        if template.prefab is not None and depth <= DEEPEST:
+            prefab = self.named(template.prefab.value, template.prefab, trail, depth)
+            template = prefab.under(template)
+        if depth > DEEPEST or (template.children and template.depth > DEEPEST):
+            raise fault(template.node, f"Children are nested more than {DEEPEST} deep.")
+        return template
 
-    def named(self, name: str, asker: Node, trail: tuple[str, ...] = ()) -> Template:
+    def named(
+        self, name: str, asker: Node, trail: tuple[str, ...] = (), depth: int = 0
+    ) -> Template:
         if name not in self.complete:
             if name not in self._new:
                 hint = suggest(name, [*self.complete, *self._new])
@@ -182,7 +204,7 @@ class Prefabs:
                 raise fault(asker, f"Prefabs are nested more than {DEEPEST} deep.")
             prefab = self._new[name]
             try:
-                prefab = self.apply(prefab, (*trail, name))
+                prefab = self.apply(prefab, (*trail, name), depth)
             finally:  # a faulty one is reported once, and not again by each of its users
                 self.complete[name] = prefab
         return self.complete[name]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,11 @@ class Recipe:
     """A value that is made anew for each entity, because it is mutable or refers to an entity."""
 
     make: Callable[[Resolve], Any]
+    size: int = 1  # the values in it
+
+
+def size_of(values: Iterable[Any]) -> int:
+    return sum(value.size if type(value) is Recipe else 1 for value in values)
 
 
 def made(value: Any, resolve: Resolve) -> Any:
@@ -69,9 +75,13 @@ def read_value(node: Node, domain: Domain, label: str, depth: int = 0) -> Any:
     """The value, or a `Recipe` for it."""
     refuse_tags(node)
     if depth > DEEPEST:
-        raise fault(node, f"{label} contains itself, or is nested more than {DEEPEST} deep.")
+        raise fault(node, f"{label} is nested more than {DEEPEST} deep.")
+    if type(node) is SequenceNode and node.flow_style:
+        _refuse_decimal_commas(node.value, label)
     if isinstance(domain, Optional):
-        return None if is_null(node) else read_value(node, domain.inner, label, depth)
+        is_comment = isinstance(domain.inner, Colors) and node.value == ""  # as in `color: #fff`
+        is_none = is_null(node) and not is_comment
+        return None if is_none else read_value(node, domain.inner, label, depth)
     if reader := _READERS.get(type(domain)):
         return reader(node, domain, label, depth + 1)
     try:
@@ -112,6 +122,25 @@ def construct(node: Node, cls: type, values: dict[str, Any], resolve: Resolve) -
         raise fault(node, f"{prefix}{error}") from error
 
 
+def _refuse_decimal_commas(nodes: list[Node], label: str) -> None:
+    """`[1,5, 2]` may be two numbers or three. `[1,5,2]` and `[1, 5, 2]` leave no doubt."""
+    suspect, any_spaced = None, False
+    for left, right in pairwise(nodes):
+        if right.start_mark.index > left.end_mark.index + 1:
+            any_spaced |= right.start_mark.line == left.end_mark.line
+        elif isinstance(left, ScalarNode) and re.fullmatch(
+            r"[-+]?\d+,\d+", f"{left.value},{right.value}"
+        ):
+            suspect = suspect or (left, right)
+    if suspect and any_spaced:
+        left, right = suspect
+        raise fault(
+            left,
+            f'{label}: "{left.value},{right.value}" may be one number or two. Write decimals with '
+            "a point, not a comma, and put a space after a comma between two numbers.",
+        )
+
+
 def _plain(node: Node, domain: Domain) -> Any:
     """What the domain's own `convert` expects."""
     if isinstance(node, SequenceNode):
@@ -139,6 +168,7 @@ def _triples(node: SequenceNode) -> Any:
     if not (rows and isinstance(rows[0], SequenceNode)):
         return np.array([item.value for item in rows], float)
     for row in rows:
+        _refuse_decimal_commas(row.value if isinstance(row, SequenceNode) else [], "A point")
         if not isinstance(row, SequenceNode) or len(row.value) != 3:
             raise fault(row, f"Each item must be three numbers, not {describe(row)}.")
     return np.array([item.value for row in rows for item in row.value], float)
@@ -179,7 +209,7 @@ def _read_entity_or_point(node: Node, domain: Any, label: str, depth: int) -> An
 
 def _read_record(node: Node, cls: type, depth: int, extra: tuple[str, ...] = ()) -> Any:
     values = read_fields(node, cls, depth, extra)
-    recipe = Recipe(lambda resolve: construct(node, cls, values, resolve))
+    recipe = Recipe(lambda resolve: construct(node, cls, values, resolve), size_of(values.values()))
     frozen = cls.__dataclass_params__.frozen  # pyright: ignore[reportAttributeAccessIssue]
     shareable = frozen and Recipe not in map(type, values.values())
     return recipe.make(no_entities) if shareable else recipe
@@ -204,7 +234,9 @@ def _read_items(node: Node, domain: Items, label: str, depth: int) -> Recipe:
     if len(domains) != len(nodes):
         raise fault(node, f"{label} must have {len(domains)} items, not {len(nodes)}.")
     values = [read_value(*pair, label, depth) for pair in zip(nodes, domains, strict=True)]
-    return Recipe(lambda resolve: domain.container(made(value, resolve) for value in values))
+    return Recipe(
+        lambda resolve: domain.container(made(value, resolve) for value in values), size_of(values)
+    )
 
 
 def _read_parts(node: Node, domain: Parts, label: str, depth: int) -> Any:
@@ -230,7 +262,8 @@ def _read_entries(node: Node, domain: Entries, label: str, depth: int) -> Recipe
         )
         for key, value in entries(node, label).values()
     ]
-    return Recipe(lambda resolve: {made(k, resolve): made(v, resolve) for k, v in pairs})
+    size = size_of(value for _, value in pairs)
+    return Recipe(lambda resolve: {made(k, resolve): made(v, resolve) for k, v in pairs}, size)
 
 
 def _read_anything(node: Node, domain: Domain, label: str, depth: int) -> Any:

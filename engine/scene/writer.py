@@ -6,6 +6,7 @@ import dataclasses
 import json
 import os
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -176,6 +177,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, StrEnum):
+        return value.value
     if value is None or type(value) in (bool, int, str):
         return value
     raise InvalidValueError(f"a scene file cannot hold a {type(value).__name__}")

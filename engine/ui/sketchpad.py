@@ -51,17 +51,17 @@ class Sketchpad:
         )
 
     def circle(
-        self, centre: VectorLike, radius: float, color: ColorLike = "white", width: float = 0
+        self, center: VectorLike, radius: float, color: ColorLike = "white", width: float = 0
     ) -> None:
         """It faces the camera. It is filled, or with a `width` an outline."""
         half = Vec2(1, 1) * NOT_NEGATIVE.check(radius, "radius")
         self._add(
-            _shape, color, _point(centre), half, True, 0.0, NOT_NEGATIVE.check(width, "width")
+            _shape, color, _point(center), half, True, 0.0, NOT_NEGATIVE.check(width, "width")
         )
 
     def rect(
         self,
-        centre: VectorLike,
+        center: VectorLike,
         size: VectorLike | float,
         color: ColorLike = "white",
         width: float = 0,
@@ -73,19 +73,19 @@ class Sketchpad:
             radians(FINITE.check(rotation_deg, "rotation_deg")),
         )
         self._add(
-            _shape, color, _point(centre), half, False, angle, NOT_NEGATIVE.check(width, "width")
+            _shape, color, _point(center), half, False, angle, NOT_NEGATIVE.check(width, "width")
         )
 
     def box(
         self,
-        centre: VectorLike,
+        center: VectorLike,
         size: VectorLike | float,
         color: ColorLike = "white",
         width: float = 2,
         rotation: VectorLike = NO_TURN,
     ) -> None:
         """The twelve edges of a box."""
-        half, middle = Vector(3, NOT_NEGATIVE, uniform=True).check(size, "size") / 2, _point(centre)
+        half, middle = Vector(3, NOT_NEGATIVE, uniform=True).check(size, "size") / 2, _point(center)
         turn = ROTATION.check(rotation, "rotation")
         corners = [middle + turn * (half * signs) for signs in product((-1, 1), repeat=3)]
         for index, bit in product(range(8), (1, 2, 4)):
@@ -138,7 +138,7 @@ def _line(
 
 def _shape(
     color: Color,
-    centre: Vec3,
+    center: Vec3,
     half: Vec2,
     is_round: bool,
     angle: float,
@@ -146,7 +146,7 @@ def _shape(
     painter: Painter,
     view: View,
 ) -> None:
-    if seen := project(view, centre):
+    if seen := project(view, center):
         pixel, half = seen[0], half * seen[1]
         painter._add(*pixel, *half, color, half.x * is_round, width * painter.scale, angle)
 

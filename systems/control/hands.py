@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...engine import App, Input, Vec2
+from ...engine.ecs.domains import ENTITY
 from ..dialog.session import DialogSession
 
 ACTIONS = {
@@ -23,6 +24,9 @@ class Grip:
 
     wants_mouse: bool = False
     eyes: tuple[tuple[int, int], ...] = ()  # each first-person entity with the camera made for it
+
+    def __post_init__(self) -> None:  # it may come from a save
+        self.eyes = tuple((ENTITY.convert(one), ENTITY.convert(eye)) for one, eye in self.eyes)
 
 
 class Hands:

@@ -12,7 +12,7 @@ from ...engine import App, PhysicsWorld, Vec3
 from ...engine.ecs.store import Store
 from ...engine.physics.navigation.charts import Build, Charts
 
-ARRIVED, BLOCKED = EVENTS = ("nav:arrived", "nav:blocked")
+EVENTS = ("nav:arrived", "nav:blocked")
 
 
 @dataclass(frozen=True)

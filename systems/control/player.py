@@ -63,7 +63,8 @@ class PlayerLookSystem(esper.Processor):
         world, wants_mouse, lookers = self._world, False, []
         for pair in self._grip.eyes:
             if FirstPersonController not in world.entities.get(pair[0], ()):
-                esper.delete_entity(pair[1], immediate=True)
+                if pair[1] in world.entities:
+                    esper.delete_entity(pair[1], immediate=True)
                 self._grip.eyes = tuple(other for other in self._grip.eyes if other != pair)
         for entity in world.having(ThirdPersonController):
             player = world.entities[entity][ThirdPersonController]

@@ -14,9 +14,11 @@ from gambol.components import (
     CharacterController,
     Collider,
     FootIK,
+    IndicatorType,
     Joint,
     Mesh,
     RigidBody,
+    Role,
     Sphere,
     Transform,
 )
@@ -101,6 +103,27 @@ def test_the_games_data_its_quests_and_its_dialogue_come_back(game, make_app, pa
     assert (session.line.speaker, session.variables["gold"]) == ("Pedlar", 2)
     app.step(27)
     assert app.resource(Diary).rings == 4
+
+
+def test_gambols_own_values_need_no_annotation(game, make_app, path):
+    hit = game.physics.raycast((0, 9, -1), (0, -1, 0))
+    values = [IndicatorType.DANGER, Role.MERCHANT, Sphere(2), hit]
+    game.get("hero", Satchel).odds = values
+    game.save(path)
+    (app := make_app(saved_game.install)).load(path)
+    *plain, loaded = app.get("hero", Satchel).odds
+    assert plain == values[:3] and plain[0] is IndicatorType.DANGER
+    assert (loaded[:3], loaded.entity) == (hit[:3], hit.entity)
+
+
+def test_caches_are_taken_only_from_a_save_that_this_user_has_sealed(game, make_app, path):
+    game.save(path)
+    content = json.loads(path.read_text())
+    for seal, is_same in (content["seal"], True), ("0" * 32, False), (None, False):
+        path.write_text(json.dumps(content | {"seal": seal}))
+        (app := make_app(saved_game.install)).load(path)
+        assert (app.state_hash() == game.state_hash()) == is_same
+        assert app.get("hero", Transform).position == game.get("hero", Transform).position
 
 
 def test_without_its_caches_a_world_goes_on_nearly_the_same_and_no_event_repeats(make_app, path):

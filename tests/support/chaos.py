@@ -45,6 +45,7 @@ ANIMATED = [Character, Character, Character, Animator, Model, FootLock, IKManage
 class Chaos:
     def __init__(self, app, seed):
         self.app, self.rng = app, random.Random(seed)
+        self.stale = []  # handles whose entities are gone
 
     def vector(self, size):
         return [self.rng.uniform(-size, size) for _ in range(3)]
@@ -119,7 +120,20 @@ class Chaos:
                 self.act()
                 body.velocity[::2] *= rng.choice([0.5, np.nan])
 
+        def keep_the_handle_of_a_dead_body():
+            self.stale.append(app.get(entity, RigidBody))
+            esper.delete_entity(entity, immediate=True)
+
+        def use_stale_handles():
+            push = self.vector(1e6)
+            for body in self.stale:
+                body.velocity, body.kinematic = push, False
+                with suppress(GambolError):
+                    body.apply_impulse_at_point(push, push), body.wake()
+
         return [
+            keep_the_handle_of_a_dead_body,
+            use_stale_handles,
             lambda: esper.delete_entity(entity, immediate=rng.random() < 0.5),
             lambda: esper.add_component(entity, self.component(cls)),
             lambda: esper.try_remove_component(entity, cls),
@@ -134,7 +148,7 @@ class Chaos:
             setter(Collider, "collision_mask", rng.choice([0, 1])),
             lambda: app.get(entity, RigidBody).move_to(self.vector(3)),
             lambda: app.get(entity, RigidBody).apply_force_at_point(
-                self.vector(1e12), self.vector(3)
+                self.vector(rng.choice([1e12, 1e30])), self.vector(3)
             ),
             setter(Collider, "is_trigger", rng.random() < 0.5),
             setter(Joint, "kind", self.joint_kind()),
@@ -160,6 +174,17 @@ def check(app):
         assert np.isfinite(animator.bone_position("left_toe")).all(), entity
 
 
+def check_pairing(heard):
+    """`heard` is all of a game whose entities have then been deleted."""
+    inside = set()
+    for moment, event in heard:
+        pair = type(event), event.a, event.b
+        assert (pair in inside) == (moment != "enter"), (moment, event)
+        assert np.isfinite(np.hstack(event)).all(), event
+        inside ^= {pair} if moment != "stay" else set()
+    assert not inside
+
+
 def ask(app):
     rays = np.random.default_rng(0).normal(size=(2, 50, 3))
     hits = app.physics.raycast_batch(rays[0] * 3, rays[1], include_triggers=True)
@@ -173,8 +198,11 @@ def play(seed, frames=300):
         for phase in Phase.FIXED, Phase.UPDATE:
             app.add_system(lambda dt: chaos.act(), phase, when=lambda: app.time.frame % 150 < 90)
         heard = listen(app, "trigger", "collision")
+        for name in "collision-enter", "collision-exit", "trigger-enter":
+            app.events.on(f"physics:{name}", lambda _: chaos.rng.random() < 0.05 and chaos.act())
         app.step(frames // 2)
-        snapshot, dice = app.snapshot(), chaos.rng.getstate()
+        snapshot, dice, first_half = app.snapshot(), chaos.rng.getstate(), [*heard]
+        chaos.stale.clear()
         heard.clear()
         seen = ask(app)
         for _ in range(frames // 2):
@@ -182,12 +210,18 @@ def play(seed, frames=300):
             check(app)
             ask(app)  # which must change nothing
         end, events = app.state_hash(), repr(heard)
+        chaos.stale.clear()  # going back brings their entities to life
         app.restore(snapshot)
         assert ask(app) == seen
         chaos.rng.setstate(dice)
         heard.clear()
         app.step(frames // 2)
         assert (app.state_hash(), repr(heard)) == (end, events)
+        chaos.act = lambda: None
+        for entity in [*esper.get_entities()]:
+            esper.delete_entity(entity)
+        app.step(2)
+        check_pairing(first_half + heard)
         return end
 
 

@@ -21,7 +21,8 @@ from . import arithmetic, threads  # noqa: F401 (they define operations)
 from .memory import OUT_OF_RANGE, POINTER, Ref
 from .primitives import F32, FLOAT, I32, I64, INT, LOWERING, REGISTRY
 
-_C_LIBRARY = {"memcpy", "memmove", "memset"}  # all that a kernel may call outside itself
+# All that a kernel may call outside itself. LLVM brings in the last on macOS.
+_C_LIBRARY = {"memcpy", "memmove", "memset", "memset_pattern16"}
 
 
 class _Translation(JITCodeLibrary):

@@ -76,7 +76,7 @@ def _fill_pieces(block: Block, parts: list[Part]) -> tuple[Any, Any]:
     tables: dict[str, list[Any]] = {"vertices": [], "faces": [], "rims": []}
     for piece, (shape, position, rotation) in zip(pieces, parts, strict=True):
         axes, half, centre = rows_of(rotation), np.array(shape._dimensions), np.array(position)
-        kind, rounding = shape.kind, 0.0
+        kind, rounding = shape._kind, 0.0
         if isinstance(shape, ConvexHull):
             core = _add_polytope(piece, shape._polytope, axes, tables)
             kind, centre, axes = POLYTOPE, centre + shape._polytope.centroid @ axes, np.eye(3)

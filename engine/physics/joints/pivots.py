@@ -9,6 +9,7 @@ leaves them as one vector and one matrix, and each further pass is
 from ...kernel.jit import inlined
 from ...kernel.vec import Sym3, apply, cross
 from ...maths import Vec3
+from ..solver.pair import sound
 from ..state import World
 from .state import JointBatch
 from .strain import softness_of
@@ -40,7 +41,7 @@ def push_again(world: World, batch: JointBatch) -> None:
     own_speed = batch.pushed * (a.inverse_mass + b.inverse_mass)
     own_speed += cross(a.spun, a.arm) + cross(b.spun, b.arm)
     softness = softness_of(world.tuning.joints, batch, world.substep.duration)
-    impulse = -apply(batch.pivot_mass, speed + batch.pivot_bias + own_speed * softness)
+    impulse = -sound(apply(batch.pivot_mass, speed + batch.pivot_bias + own_speed * softness))
 
     spun_a = apply(a.inverse_inertia, cross(a.arm, impulse))
     spun_b = apply(b.inverse_inertia, cross(b.arm, impulse))

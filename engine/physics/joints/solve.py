@@ -16,7 +16,7 @@ from ...kernel.vec import TINY, ZERO, clamp, dot, length
 from ...maths import Vec3
 from ..columns import SPRING
 from ..solver.colouring import by_colour
-from ..solver.pair import Pair
+from ..solver.pair import Pair, sound
 from ..state import World
 from .distance import spring_impulse, steadying_impulse
 from .jacobian import update_rows
@@ -74,6 +74,7 @@ def apply_changes(batch: JointBatch, count: int, pair: Pair) -> Pair:
 
 @inlined
 def _add(batch: JointBatch, pair: Pair, impulse: Vec3, spun_a: Vec3, spun_b: Vec3) -> Pair:
+    impulse, spun_a, spun_b = sound(impulse), sound(spun_a), sound(spun_b)
     batch.pushed += impulse
     batch.a.spun += spun_a
     batch.b.spun += spun_b

@@ -109,7 +109,7 @@ class Asker:
 
     def probe_with(self, mode: int, shape: Shape, rotation: Quat) -> int:
         memory = self._memory
-        memory["query.kind"], memory["query.dimensions"] = shape.kind, shape._dimensions
+        memory["query.kind"], memory["query.dimensions"] = shape._kind, shape._dimensions
         memory["query.form"] = form_of(shape).address if isinstance(shape, BuiltShape) else 0
         memory["query.rotation"] = rotation
         return probe(memory.address, mode)

@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from ...kernel.jit import inlined
-from ...kernel.vec import Sym3, apply, cross, rotate, unrotate
+from ...kernel.lanes import select
+from ...kernel.vec import ZERO, Sym3, apply, cross, rotate, unrotate
 from ...maths import Vec3
 from .batch import Batch, Row
+
+GREATEST = 1e28  # N s; times the longest arm, it is still finite
 
 
 class Pair(NamedTuple):
@@ -15,6 +18,12 @@ class Pair(NamedTuple):
     angular_a: Vec3
     linear_b: Vec3
     angular_b: Vec3
+
+
+@inlined
+def sound(impulse: Vec3) -> Vec3:
+    """Zero, if it has overflowed. It would spoil even what cannot move, and all that is on it."""
+    return select(abs(impulse.x) + abs(impulse.y) + abs(impulse.z) < GREATEST, impulse, ZERO)
 
 
 @inlined
@@ -30,6 +39,7 @@ def relative(batch: Batch, pair: Pair) -> tuple[Vec3, Vec3]:
 @inlined
 def pushed(batch: Batch, pair: Pair, impulse: Vec3, torque: Vec3) -> Pair:
     """After b takes this impulse and torque, which are in world axes, and a the opposite."""
+    impulse, torque = sound(impulse), sound(torque)
     return Pair(
         pair.linear_a - impulse * batch.inverse_mass_a,
         pair.angular_a - apply(batch.inverse_inertia_a, torque + cross(batch.arm_a, impulse)),

@@ -25,7 +25,7 @@ from ...maths import Vec3
 from ..state import DONE, OUT_OF_ROOM, STAND_INS, World
 from .batch import UNUSED_GAP, Batch, bytes_in_use
 from .colouring import by_colour, deal
-from .pair import Pair, load_of, loaded_and_dragged, opening, rocked
+from .pair import GREATEST, Pair, load_of, loaded_and_dragged, opening, rocked, sound
 
 _FAINT = 1e-4  # the weight of a point that is in the air, in finding the centre of a patch
 
@@ -214,10 +214,11 @@ def store_impulses(world: World, batch: Batch) -> None:
     gap, braking = widened(UNUSED_GAP), widened(0.0)
     for index in range(batch.point_count):
         row = batch.rows[index]
-        contact.points[index].impulse, gap = row.impulse, min(gap, row.gap)
+        contact.points[index].impulse = select(row.impulse < GREATEST, row.impulse, 0.0)
+        gap = min(gap, row.gap)
         braking += select(row.rebound > 0.0, 0.0, row.impulse) if batch.bounces else row.impulse
     # A pair that has passed an impulse has met, unless it is still being slowed for its arrival.
     contact.gap = select((batch.total > 0.0) & (braking == 0.0), min(gap, 0.0), gap)
-    contact.impulse = batch.total
-    contact.friction = frame.x * batch.drag_x + frame.y * batch.drag_y
-    contact.spin = rotate(frame, batch.torque)
+    contact.impulse = select(batch.total < GREATEST, batch.total, 0.0)
+    contact.friction = sound(frame.x * batch.drag_x + frame.y * batch.drag_y)
+    contact.spin = sound(rotate(frame, batch.torque))

@@ -38,6 +38,11 @@ FAULTS = {
     "  - Light: {kind: ^{a: 1}}": "one of sun, point",
     "  - Mesh: {texture: ^nowhere.png}": "there is no file",
     "  - Mesh:\n      color:^ #ff0000": "needs quotes",
+    "  - ParticleEmitter:\n      end_color:^ #ff0000": "needs quotes",
+    "  - Transform: {position: [^1,5, 2]}": "not a comma",
+    "  - Mesh: {color: [1, ^0,5, 0]}": "not a comma",
+    "  - Collider: {shape: {type: convex_hull, points: [[0, ^0,5]]}}": "not a comma",
+    "  - ^Mesh:\N{NO-BREAK SPACE}{color: red}": "no-break space",
     "  - Mesh: {color: ^#ff0000}": "needs quotes",
     "  - Mesh: {color: ^!!python/name:os.system ''}": "plain data",
     "  - prefab: ^crat\nprefabs: {crate: {}}": 'Did you mean "crate"?',
@@ -145,4 +150,4 @@ def test_two_component_classes_of_one_name_are_an_error(app, write):
 @pytest.mark.parametrize("opening", ["[", "{a: ", "- "])
 def test_runaway_nesting_is_refused_before_it_overflows_the_stack(app, write, opening):
     with pytest.raises(SceneError, match=r":2:\d+: This is nested more than 64 deep"):
-        app.load_scene(write("entities:\n" + opening * 200_000))
+        app.load_scene(write("entities:\n " + opening * 200_000))

@@ -1,0 +1,29 @@
+"""The user's cache folder. It holds machine code, so it is trusted like the program itself."""
+
+import os
+import secrets
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+_SECRET_BYTES = 32
+
+
+def folder() -> Path:
+    chosen = os.environ.get("GAMBOL_CACHE_DIR")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("gambol", appauthor=False)
+
+
+@cache
+def secret() -> bytes:
+    """A key that no stranger knows. If the folder cannot keep it, it lasts for this process."""
+    path, fresh = folder() / "key", secrets.token_bytes(_SECRET_BYTES)
+    with suppress(OSError):
+        if len(kept := path.read_bytes()) == _SECRET_BYTES:
+            return kept
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(fresh)
+    return fresh

@@ -1,0 +1,97 @@
+"""As a script it does one long run, and prints the bytes in use after a third and at the end."""
+
+import ctypes
+import gc
+import random
+import sys
+from collections import deque
+from pathlib import Path
+
+import esper
+from gambol import scenes
+from gambol.components import (
+    BallSocket,
+    Box,
+    Collider,
+    ConvexHull,
+    Joint,
+    Mesh,
+    ParticleEmitter,
+    Sphere,
+    Timer,
+    Transform,
+)
+from gambol.engine import App
+from gambol.engine.ui import Label
+from gambol.game import default_installers, spawn_character
+
+from support.bodies import ground, solid
+
+SCENES = Path(scenes.__file__).parent
+
+
+def resident_bytes():
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+
+
+def an_hour():
+    with App(*default_installers(), headless=True) as app:
+        dice, alive = random.Random(0), deque()
+        ground(), solid(Box(3), static=True, is_trigger=True)
+        for name in "collision-enter", "collision-exit", "trigger-enter", "trigger-exit":
+            app.events.on(f"physics:{name}", lambda event: None)
+
+        def spawn(number):
+            place, size = (dice.uniform(-4, 4), 2, dice.uniform(-4, 4)), dice.uniform(0.2, 0.5)
+            if number % 500 == 0:
+                return spawn_character(app, position=place)
+            corners = [(0, 0, 0), (size, 0, 0), (0, size, 0), (0, 0, size)]
+            thing = solid(ConvexHull(corners) if number % 50 == 1 else Sphere(size), place)
+            app.name(thing.entity, f"thing {number}")
+            if alive and number % 10 == 2:
+                app.physics.ignore_pair(thing.entity, alive[-1])
+                app.tween(thing.entity, "scale", 0.5, 0.5), app.after(0.5, "ring")
+                esper.create_entity(Transform(parent=thing.entity), Collider(Box(0.1)), Mesh())
+            elif number % 10 == 3:
+                pin = Joint(BallSocket(), thing.entity, anchor_b=place)
+                esper.create_entity(pin, Timer(1.5, delete=True))
+                esper.create_entity(Transform(place), ParticleEmitter(burst=9, delete=True))
+            return thing.entity
+
+        for number in range(36_000):  # ten a second
+            alive.append(spawn(number))
+            if len(alive) > 10:
+                esper.delete_entity(alive.popleft())
+            app.step(6)
+            if number in (12_000, 35_999):
+                yield resident_bytes()
+        assert app.time.elapsed > 3599
+
+
+def two_hundred_apps():
+    for number in range(200):
+        with App(*default_installers(), headless=True, size=(64, 48)) as app:
+            app.load_scene(SCENES / "windfall.yaml"), app.step(2)
+            if number % 2 == 0:
+                app.screenshot()
+        if number in (66, 199):
+            yield resident_bytes()
+
+
+def two_hundred_scenes():
+    with App(*default_installers(), headless=True, size=(64, 48)) as app:
+        app.load_scene(SCENES / "door.yaml")
+        app.events.on("scene:loaded", lambda _: app.ui.add(Label(f"Since {app.time.frame}")))
+        for number in range(200):
+            app.switch_scene(["windfall.yaml", "motor_cart.yaml", "footprints.yaml"][number % 3])
+            app.step(2), app.screenshot()
+            if number in (67, 199):
+                yield resident_bytes()
+
+
+MARATHONS = {run.__name__: run for run in (an_hour, two_hundred_apps, two_hundred_scenes)}
+
+if __name__ == "__main__":
+    print(*MARATHONS[sys.argv[1]]())
