@@ -58,6 +58,7 @@ def play(headless: bool, quality: str | None, **options: Any) -> None:
 
     installers = *default_installers(), village.VillageInstaller(quality=quality)
     with App(*installers, headless=headless, title="The Midsummer Bell") as app:
+        app.precompile()  # in one batch, or loading would start a compiler for each that it needs
         app.load_scene(village.SCENE)
         run_app(app, headless, **options)
 

@@ -7,9 +7,10 @@ prefabs:
     Model: {path: art/cottage.glb}
     Collider:
       shape:
-        type: convex_hull
-        points: [[-3.3, 0, -2.6], [-3.3, 0, 2.6], [-3.3, 3.3, -2.6], [-3.3, 3.3, 2.6], [-3.3, 5.5, 0],
-                 [3.3, 0, -2.6], [3.3, 0, 2.6], [3.3, 3.3, -2.6], [3.3, 3.3, 2.6], [3.3, 5.5, 0]]
+        type: compound
+        parts:
+          - {shape: {type: box, size: [6.6, 3.3, 5.2]}, position: [0, 1.65, 0]}
+          - {shape: {type: box, size: [6.6, 3.65, 3.65]}, position: [0, 3, 0], rotation_deg: [45, 0, 0]}   # the roof
     children: [{prefab: smoke, Transform: {position: [1.9, 6.1, -0.8]}}]
   farmhouse: {prefab: cottage, Model: {path: art/farmhouse.glb}}
   inn:

@@ -126,5 +126,5 @@ def _insist_on_plain_float32(module: Any) -> None:
         outside = function.is_declaration and not function.name.startswith("llvm.")
         if outside and function.name not in _C_LIBRARY:
             raise TypeError(f"a kernel cannot call {function.name}")
-    if found := re.search(r".*\b(fpext|fptrunc|sitofp .* to double)\b.*", str(module)):
-        raise TypeError(f"a kernel computes in float64, from integers perhaps: {found[0]}")
+    if found := re.search(r" (fpext |fptrunc |sitofp .* to double\b).*", str(module)):
+        raise TypeError(f"a kernel computes in float64, from integers perhaps:{found[0]}")
