@@ -121,6 +121,8 @@ class Collider(Handle):
         self._give(
             material=material, collision_layer=collision_layer, collision_mask=collision_mask
         )
+        if is_trigger is True and is_sensor is False:
+            raise InvalidValueError("Collider takes is_trigger or is_sensor, not both.")
         self._give(is_trigger=is_trigger, is_sensor=None if is_trigger else is_sensor)
         surface = {"friction": friction, "restitution": restitution}
         surface |= {"density": density, "rolling_resistance": rolling_resistance}

@@ -81,9 +81,18 @@ class OverheadIndicator(Handle):
 
     _code = derived(Integer(), 0)
     _drawn_code = derived(Integer(), 0)  # the last that was not NONE, which fades out
+    _needs_note = True
 
     def __init__(self, offset: VectorLike = _OVER_A_PERSON) -> None:
         self._give(offset=offset)
+
+    def _note(self) -> Any:
+        """By name, because codes differ from process to process."""
+        return [TYPES[self._code], TYPES[self._drawn_code]]
+
+    def _take_up(self, note: Any) -> None:
+        if note and all(name in TYPES for name in note):
+            self._code, self._drawn_code = map(TYPES.index, note)
 
 
 @built_in

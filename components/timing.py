@@ -12,7 +12,8 @@ from ..engine.ecs.component import (
     parameters_of,
 )
 from ..engine.ecs.domains import ANYTHING, ENTITY, TEXT, Choice, Colors, Record
-from ..engine.errors import InvalidValueError, suggest
+from ..engine.ecs.store import Store
+from ..engine.errors import InvalidValueError, UnknownNameError, suggest
 from ..engine.maths.domains import (
     FINITE,
     Domain,
@@ -25,6 +26,7 @@ from ..engine.maths.domains import (
     Vector,
 )
 from ..engine.maths.easing import EASINGS
+from ..engine.scene.nodes import match
 from ..engine.scheduling import Call
 from .readings import kept
 
@@ -83,10 +85,20 @@ class Tween(Guarded):
     """`None` is the value that the field has when the delay is over."""
     elapsed: NotNegative = 0.0
 
+    _joins_last: ClassVar = True
+
     def __post_init__(self) -> None:
+        self.field = _respelled(self.field)
         domain = self._target()[2]
         self.to = domain.check(self.to, f"Tween.to, for {self.field},")
         self.start = Optional(domain).check(self.start, f"Tween.start, for {self.field},")
+
+    def _check_on(self, store: Store, carrier: int) -> None:
+        entity, cls = self.entity or carrier, self._target()[0]
+        if cls not in store.world.entities[entity]:
+            raise UnknownNameError(
+                f"There is no {cls.__name__} on {store.describe(entity)} for its Tween."
+            )
 
     def _target(self) -> tuple[type, str, Domain]:
         """The component's class, and its field's name and domain."""
@@ -102,6 +114,14 @@ class Tween(Guarded):
                 f"{suggest(name, domains)}"
             )
         return cls, name, domains[name]
+
+
+def _respelled(field: str) -> str:
+    """Like every name in a scene, it may be in any letter case."""
+    owner, dot, name = field.rpartition(".")
+    owner = match(owner, component_names()) or owner
+    cls = component_class(owner or "Transform")
+    return owner + dot + (match(name, parameters_of(cls) if cls else ()) or name)
 
 
 def _gliding_fields(cls: type) -> Mapping[str, Domain]:

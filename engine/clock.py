@@ -22,9 +22,8 @@ class Time:
     """The clock of the current frame. Games read it; `app.paused` and `app.time_scale` steer it."""
 
     def __init__(self, fixed_hz: float) -> None:
-        self.fixed_dt = 1 / fixed_hz
-        """Seconds in one fixed step."""
-        self.dt = self.fixed_dt
+        self._fixed_dt = 1 / fixed_hz
+        self.dt = self._fixed_dt
         """Game seconds that the running phase covers. Between frames, one fixed step."""
         self.real_dt = 0.0
         """Seconds that the frame covers, neither scaled, capped nor paused."""
@@ -38,9 +37,14 @@ class Time:
         self._accumulator = 0.0  # s of game time that no fixed step has covered yet
         self._in_fixed_step = False
 
+    @property
+    def fixed_dt(self) -> float:
+        """Seconds in one fixed step, which `App(fixed_hz=...)` sets."""
+        return self._fixed_dt
+
     def _begin_frame(self, real_dt: float, scale: float, longest: float) -> float:
         """Return the game time that this frame covers."""
-        dt = min(real_dt, max(longest, self.fixed_dt)) * scale
+        dt = min(real_dt, max(longest, self._fixed_dt)) * scale
         self.real_dt = real_dt
         self._accumulator += dt
         self._show_frame(dt)
@@ -48,17 +52,17 @@ class Time:
 
     def _begin_fixed_step(self) -> bool:
         """Take one step out of the accumulator, if it holds one."""
-        self._in_fixed_step = self._accumulator >= self.fixed_dt - CLOCK.slack
+        self._in_fixed_step = self._accumulator >= self._fixed_dt - CLOCK.slack
         if self._in_fixed_step:
-            self._accumulator -= self.fixed_dt
+            self._accumulator -= self._fixed_dt
             self._steps += 1
-            self.dt, self.elapsed = self.fixed_dt, self._steps * self.fixed_dt
+            self.dt, self.elapsed = self._fixed_dt, self._steps * self._fixed_dt
         return self._in_fixed_step
 
     def _show_frame(self, dt: float) -> None:
         self._in_fixed_step = False
-        self.dt, self.elapsed = dt, self._steps * self.fixed_dt + self._accumulator
-        self.alpha = min(max(self._accumulator / self.fixed_dt, 0.0), 1.0)
+        self.dt, self.elapsed = dt, self._steps * self._fixed_dt + self._accumulator
+        self.alpha = min(max(self._accumulator / self._fixed_dt, 0.0), 1.0)
 
     def _capture(self) -> tuple[int, float, int, float]:
         return self._steps, self._accumulator, self.frame, self.real_dt
@@ -74,10 +78,10 @@ class Time:
 
     def _to_save(self) -> dict[str, Any]:
         names = ("steps", "accumulator", "frame", "real_dt")
-        return dict(zip(names, self._capture(), strict=True), fixed_dt=self.fixed_dt)
+        return dict(zip(names, self._capture(), strict=True), fixed_dt=self._fixed_dt)
 
     def _from_save(self, saved: dict[str, Any]) -> tuple[int, float, int, float]:
         steps, frame = (Integer(0).check(saved[name], name) for name in ("steps", "frame"))
         accumulator = Number(-1, 1e3).check(saved["accumulator"], "accumulator")
-        steps = round(steps * (saved["fixed_dt"] / self.fixed_dt))  # the game may have a new rate
+        steps = round(steps * (saved["fixed_dt"] / self._fixed_dt))  # the game may have a new rate
         return steps, accumulator, frame, float(saved["real_dt"])

@@ -12,7 +12,6 @@ import esper
 
 from .clock import Time
 from .ecs.columns import open_columns
-from .ecs.domains import TEXT
 from .ecs.store import Store
 from .errors import GambolError, InvalidValueError, UnknownNameError
 from .events import Events
@@ -22,7 +21,7 @@ from .physics.world import PhysicsWorld
 from .pipeline import Phase, Pipeline
 from .resources import Resources
 from .scene.flow import Flow
-from .scene.stage import Stage
+from .scene.stage import Stage, checked_name
 from .scene.writer import write_scene
 from .scheduling import Action, Scheduler
 
@@ -141,7 +140,8 @@ class AppCore:
 
     def name(self, entity: int, name: str) -> None:
         """Give an entity a name for `find` and `get`, in place of any that it has."""
-        self._stage.rename(entity, TEXT.check(name, "name"))
+        self._require_open()
+        self._stage.rename(entity, checked_name(name))
 
     def get(self, entity_or_name: int | str, cls: type[T]) -> T:
         """An entity's component. `UnknownNameError` if it has none."""

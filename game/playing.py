@@ -76,7 +76,11 @@ def run_app(
 def _replay(app: App, path: Path, frames: int | None) -> None:
     """Another ending is no error: it is what mending the bug should bring about."""
     player = app._replay(path, frames)
-    if player.is_over and player.state_hash and not app._store.closed:
+    if player.is_over and not player.state_hash:
+        click.echo(
+            "The replay has ended. It was cut off, so it has no ending to compare.", err=True
+        )
+    elif player.is_over and not app._store.closed:
         is_same = player.state_hash == app.state_hash()
         click.echo(
             f"The replay has ended {'as' if is_same else 'otherwise than'} recorded.", err=True

@@ -39,6 +39,7 @@ class Handle:
 
     _joins_last: ClassVar[bool] = False  # in a scene, because `_admit` looks at other entities
     _cached: ClassVar[tuple[str, ...]] = ()  # arrays that a save holds among its caches
+    _needs_note: ClassVar[bool] = False  # even when the caches are taken
 
     _table: Table | None
     _row: int
@@ -66,10 +67,10 @@ class Handle:
         """Raise if this component is at odds with others on its entity or its ancestors."""
 
     def _note(self) -> Any:
-        """What a save must know of it when its caches are dropped, as JSON."""
+        """What a save must know of it besides its fields, as JSON."""
 
     def _take_up(self, note: Any) -> None:
-        """It has been loaded from a save, without the caches."""
+        """It has been loaded from a save without the caches, or `_needs_note`."""
 
     def _beside(self, cls: type[H]) -> H | None:
         """Another component of its entity."""

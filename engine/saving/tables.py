@@ -70,7 +70,7 @@ class Tables:
         for group in self._handles.values():
             for _, handle, note in group:
                 handle._check()
-                if not rows:
+                if not rows or handle._needs_note:
                     handle._take_up(note)
         for entity in deleted:
             world.dead.add(entity)

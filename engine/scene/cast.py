@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from itertools import product
@@ -27,6 +28,8 @@ class Member:
     offset: Vec3 | None  # in a grid
     descendants: dict[str, Member] = field(default_factory=dict)  # by their path from here
     components: dict[type, Any] = field(default_factory=dict)
+    is_sound: bool = True  # or else it has a fault, and further ones might only be its echoes
+    refers_to: list[int] = field(default_factory=list)
 
 
 class Cast:
@@ -81,12 +84,12 @@ class Cast:
         node, ancestor = member.template.name or member.template.node, member.parent
         while True:
             scope = self.named if ancestor is None else ancestor.descendants
+            if ancestor is None and path in self._existing and path not in scope:
+                raise fault(node, f'The world has an entity named "{path}" already.')
             if (other := scope.setdefault(path, member)) is not member:
                 mark = other.template.node.start_mark
                 where = f"the first at {mark.name}:{mark.line + 1}"
                 raise fault(node, f'There are two entities named "{path}", {where}.')
-            if ancestor is None and path in self._existing:
-                raise fault(node, f'The world has an entity named "{path}" already.')
             if ancestor is None or ancestor.name is None:
                 return
             path, ancestor = f"{ancestor.name}/{path}", ancestor.parent
@@ -96,8 +99,10 @@ class Cast:
             parts, node = member.template.parts, member.template.node
 
             def resolve(reference: Node, member: Member = member) -> int:
-                return self._resolve(reference, member)
+                member.refers_to.append(entity := self._resolve(reference, member))
+                return entity
 
+            member.is_sound = member.template.is_whole
             if Transform not in parts:
                 member.components[Transform] = _placed(Transform(), member, node)
             for cls, part in parts.items():
@@ -110,7 +115,21 @@ class Cast:
                         _placed(component, member, part.node) if is_pose else component
                     )
                 except SceneError as error:
+                    member.is_sound = False
                     self._faults.add(error)
+
+    def spread_doubt(self) -> None:
+        """To those that are the children of an unsound member, or refer to one, and so on."""
+        if not (unsound := [member for member in self.members if not member.is_sound]):
+            return
+        dependants = defaultdict(list)
+        for member in self.members:
+            for entity in *member.refers_to, member.parent and member.parent.entity:
+                dependants[entity].append(member)
+        for member in unsound:
+            for dependant in dependants.pop(member.entity, ()):
+                dependant.is_sound = False
+                unsound.append(dependant)
 
     def _make(self, cls: type, part: Part, resolve: Resolve) -> Any:
         """A grid or a prefab checks its values once, and its entities get copies."""

@@ -6,12 +6,15 @@ can run code. `values.py` converts each scalar by the type of the field that it 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..errors import SceneError, suggest
+
+T = TypeVar("T")
 
 DEEPEST = 64  # levels of nesting
 _MOST_FAULTS = 500  # more are nearly always echoes of the first
@@ -90,8 +93,13 @@ def items(node: Node, what: str) -> list[Node]:
     raise fault(node, f"{what} must be a list, not {describe(node)}.")
 
 
-def entries(node: Node, what: str, depth: int = 0) -> dict[str, tuple[Node, Node]]:
-    """A mapping's keys, each with its own node and its value's. `<<` merges in other mappings."""
+def entries(
+    node: Node, what: str, valid: Callable[[], Iterable[str]] = tuple, depth: int = 0
+) -> dict[str, tuple[Node, Node]]:
+    """A mapping's keys, each with its own node and its value's. `<<` merges in other mappings.
+
+    A `valid` key overrides a merged one in any letter case.
+    """
     refuse_tags(node)
     if not isinstance(node, MappingNode):
         if is_null(node):
@@ -108,12 +116,17 @@ def entries(node: Node, what: str, depth: int = 0) -> dict[str, tuple[Node, Node
             raise fault(key, NO_BREAK_SPACE)
         if key.value == "<<" and not key.style:
             for source in value.value if isinstance(value, SequenceNode) else [value]:
-                merged = entries(source, what, depth + 1) | merged
+                merged = _overridden(entries(source, what, valid, depth + 1), merged, valid())
         elif key.value in found:
             raise given_twice(key, found[key.value][0])
         else:
             found[key.value] = key, value
-    return merged | found if merged else found
+    return _overridden(merged, found, valid()) if merged else found
+
+
+def _overridden(under: dict[str, T], over: dict[str, T], valid: Iterable[str]) -> dict[str, T]:
+    spellings = {name: key for key in over if (name := match(key, valid))}
+    return {spellings.get(match(key, valid) or "", key): v for key, v in under.items()} | over
 
 
 def given_twice(key: Node, first: Node) -> SceneError:
@@ -130,7 +143,7 @@ def known_entries(
 ) -> dict[str, tuple[Node, Node]]:
     """`entries` under their valid spellings. Each other key is a fault."""
     found: dict[str, tuple[Node, Node]] = {}
-    for given, pair in entries(node, what).items():
+    for given, pair in entries(node, what, lambda: valid).items():
         if (name := match(given, valid)) is None:
             hint = suggest(given, valid)
             if given.isdigit():  # `{mass: 2,5}` has the keys "mass" and "5"

@@ -13,6 +13,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from ..errors import SceneError, suggest
 from ..files import read_at_most
 from .bulk import NumberList, compose_lifted
+from .json_text import as_yaml, looks_like_json
 from .nodes import DEEPEST, NO_BREAK_SPACE, UNQUOTED_COLOUR, fault
 
 MOST_MEGABYTES = 64
@@ -45,7 +46,7 @@ class _Loader(_BASE_LOADER):
 
 
 def read_file(path: Path, included_at: Node | None = None) -> Node:
-    content = _content_of(path, included_at)
+    content = as_yaml(_content_of(path, included_at))
     root = _compose(path, content)
     if b"*" in content:
         _measure(root, {}, [0])
@@ -124,7 +125,7 @@ def _explain(error: yaml.MarkedYAMLError, content: bytes) -> str:
     for number, line in enumerate(content.splitlines()[start : mark.line + 1], start + 1):
         if colour := re.match(rb"[^#{,]*+[{,][^#]*+(?<=\s)(#[0-9a-fA-F]{3,8})\b", line):
             return f"{number}:{colour.start(1) + 1}: {UNQUOTED_COLOUR}"
-        if re.match(rb" *\t", line) and number == mark.line + 1:
+        if re.match(rb" *\t", line) and number == mark.line + 1 and not looks_like_json(content):
             return f"{number}:1: YAML does not allow a tab as indentation. Use spaces."
         if (at := line.find("\N{NO-BREAK SPACE}".encode())) >= 0 and b'"' not in line[:at]:
             return f"{number}:{at + 1}: {NO_BREAK_SPACE}"

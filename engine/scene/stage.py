@@ -14,7 +14,7 @@ from ..errors import InvalidValueError, UnknownNameError, suggest
 from .cast import Cast, Member
 from .document import Document, without_garbage_collection
 from .nodes import Faults, fault
-from .template import Part, Prefabs, Template
+from .template import LONGEST_NAME, TOO_LONG_A_NAME, Part, Prefabs, Template
 
 Cue = Callable[[], None]
 
@@ -109,7 +109,7 @@ class Stage:
             raise UnknownNameError(
                 f'There is no prefab "{prefab}".{suggest(prefab, self._prefabs)}'
             )
-        if name is not None and TEXT.check(name, "name") in _LivingNames(self.store):
+        if name is not None and checked_name(name) in _LivingNames(self.store):
             raise InvalidValueError(f'There is an entity named "{name}" already.')
         Transform(**pose)  # a bad value is the caller's fault, and not the scene file's
         template, faults = self._prefabs[prefab], Faults()
@@ -133,7 +133,6 @@ class Stage:
     def _bring_on(self, cast: Cast, faults: Faults, document: Document | None = None) -> list[Cue]:
         cast.make_components()
         cues = [director.rehearse(document, cast, faults) for director in self.directors]
-        faults.raise_if_any()
         store, world, first_id = self.store, self.store.world, self.store.world.next_id
         names = cast.names
         shadowed = {name: store.names[name] for name in names if name in store.names}
@@ -142,10 +141,11 @@ class Stage:
                 world.entities.add_empty(member.entity)
             for name, entity in names.items():
                 store.set_name(entity, name)
-            for last in False, True:
+            for last in False, True:  # despite faults so far, so that one reading finds them all
+                cast.spread_doubt()
                 for member in cast.members:
                     self.attach(member, last, faults)
-                faults.raise_if_any()
+            faults.raise_if_any()
         except BaseException:
             for member in reversed(cast.members):  # so rows come free in the order they were in
                 del world.entities[member.entity]
@@ -155,14 +155,24 @@ class Stage:
         return cues
 
     def attach(self, member: Member, last: bool, faults: Faults) -> None:
-        items = member.components.items()
+        items = member.components.items() if member.is_sound else ()
         if chosen := {c: each for c, each in items if getattr(c, "_joins_last", False) is last}:
             try:
                 self.store.world.entities[member.entity].add_all(chosen)
+                for component in chosen.values() if last else ():
+                    if check := getattr(component, "_check_on", None):
+                        check(self.store, member.entity)
             except (InvalidValueError, UnknownNameError) as error:
+                member.is_sound = False
                 # An id means nothing in a file, and the place is given anyway.
                 message = re.sub(r'"[^"]*"|(\bentity \d+)', _unnamed, str(error))
                 faults.add(fault(member.template.node, message))
+
+
+def checked_name(name: str) -> str:
+    if len(name := TEXT.check(name, "name")) > LONGEST_NAME:
+        raise InvalidValueError(TOO_LONG_A_NAME)
+    return name
 
 
 def outliving(world: World) -> set[int]:

@@ -23,6 +23,7 @@ _OWN_COMPONENT = " One of your own needs @component, and on the command line --g
 MOST_ENTITIES = 1_000_000  # from one file; more is a slip in a grid, and would take minutes
 MOST_VALUES = 20_000_000  # in their lists and mappings, of which each entity gets a copy
 LONGEST_NAME = 1_000
+TOO_LONG_A_NAME = f"A name has at most {LONGEST_NAME:,} letters."
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Template:
     grid: Grid | None = None
     parts: dict[type, Part] = field(default_factory=dict)
     children: list[Template] = field(default_factory=list)
+    is_whole: bool = True  # or else a fault has cost it a key
 
     @cached_property
     def size(self) -> int:
@@ -90,7 +92,8 @@ class Template:
                 children[place] = children[place].under(child)
             else:
                 children.append(child)
-        return Template(top.node, top.name, None, top.grid or self.grid, parts, children)
+        grid, is_whole = top.grid or self.grid, self.is_whole and top.is_whole
+        return Template(top.node, top.name, None, grid, parts, children, is_whole)
 
 
 def limit_size(template: Template, already: int = 0) -> None:
@@ -130,25 +133,40 @@ class TemplateReader:
 
     def _template(self, node: Node, what: str) -> Template:
         template, seen = Template(node), {}
-        for given, (key, value) in entries(node, what).items():
+        for given, (key, value) in entries(node, what, _keys).items():
             try:
                 meaning = given if given in KEYWORDS else _meaning(key)
                 if seen.setdefault(meaning, key) is not key:
                     raise given_twice(key, seen[meaning])
                 if isinstance(meaning, type):
                     template.parts[meaning] = Part(key, None)  # in case reading fails
-                    template.parts[meaning] = Part(key, read_fields(value, meaning))
+                    template.parts[meaning] = _part(key, value, meaning)
                 elif meaning == "grid":
                     template.grid = construct(value, Grid, read_fields(value, Grid), no_entities)
                 elif meaning == "children":
                     template.children = self.many(value, "children")
                 elif len(text(value, meaning)) > LONGEST_NAME:
-                    raise fault(value, f"A name has at most {LONGEST_NAME:,} letters.")
+                    raise fault(value, TOO_LONG_A_NAME)
                 elif value.value:
                     setattr(template, meaning, value)
             except SceneError as error:
+                template.is_whole = False
                 self._faults.add(error)
         return template
+
+
+def _keys() -> list[str]:
+    return [*KEYWORDS, *component_names()]
+
+
+def _part(key: Node, value: Node, cls: type) -> Part:
+    values, supersedes = read_fields(value, cls), getattr(cls, "_supersedes", {})
+    for name in values if supersedes else ():
+        for other in supersedes.get(name, ()):  # two names for one thing supersede each other
+            given = {values[name], values.get(other)} if name in supersedes.get(other, ()) else ()
+            if len(given) > 1 and None not in given:
+                raise fault(key, f"{cls.__name__} takes {name} or {other}, not both.")
+    return Part(key, values)
 
 
 def _meaning(key: Node) -> type | str:
@@ -156,7 +174,7 @@ def _meaning(key: Node) -> type | str:
     try:
         if cls := component_class(key.value):
             return cls
-        valid = [*KEYWORDS, *component_names()]
+        valid = _keys()
         if name := match(key.value, valid):
             return component_class(name) or name
     except InvalidValueError as error:
@@ -202,9 +220,9 @@ class Prefabs:
                 raise fault(asker, f"Prefabs form a cycle: {' -> '.join((*trail, name))}.")
             if len(trail) > DEEPEST:
                 raise fault(asker, f"Prefabs are nested more than {DEEPEST} deep.")
-            prefab = self._new[name]
+            prefab = replace(self._new[name], is_whole=False)
             try:
-                prefab = self.apply(prefab, (*trail, name), depth)
+                prefab = self.apply(self._new[name], (*trail, name), depth)
             finally:  # a faulty one is reported once, and not again by each of its users
                 self.complete[name] = prefab
         return self.complete[name]

@@ -216,7 +216,7 @@ def _read_record(node: Node, cls: type, depth: int, extra: tuple[str, ...] = ())
 
 
 def _read_variant(node: Node, domain: Variant, label: str, depth: int) -> Any:
-    given = entries(node, label) if isinstance(node, MappingNode) else {}
+    given = entries(node, label, lambda: ["type"]) if isinstance(node, MappingNode) else {}
     if (key := match("type", given)) is None:
         example = f"{{type: {next(iter(domain.classes))}}}"
         raise fault(node, f'{label} needs a "type", as in {example}.{suggest("", domain.classes)}')

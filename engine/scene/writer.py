@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -62,16 +63,24 @@ def write_scene(
             if sections.get(name)
         },
         "entities": [
-            ({"name": speller.names[entity]} if entity in speller.names else {}) | components
+            ({"name": _plain(speller.names[entity])} if entity in speller.names else {})
+            | components
             for entity, components in spelled.items()
         ],
     }
-    text = yaml.safe_dump(
-        document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
-    )
     if file.suffix.lower() == ".json":
         text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    else:
+        style = {"sort_keys": False, "default_flow_style": None, "allow_unicode": True}
+        text = yaml.dump(document, Dumper=_Dumper, width=100, **style)
     write_atomically(file, text.encode())
+
+
+class _Dumper(yaml.SafeDumper):
+    def choose_scalar_style(self) -> str:
+        """Only double quotes keep a "next line" character, which is otherwise read as a blank."""
+        event: Any = self.event
+        return '"' if "\x85" in event.value else super().choose_scalar_style()
 
 
 class _Speller:
@@ -139,6 +148,10 @@ class _Speller:
         return _plain(value)
 
     def _name(self, entity: int) -> str:
+        if not self._store.is_alive(entity):
+            raise InvalidValueError(
+                f"it refers to entity {entity}, which has been deleted. Remove it, or set another"
+            )
         if entity not in self._entities:
             raise InvalidValueError(f"it refers to entity {entity}, which is not being saved")
         if entity not in self.names:
@@ -179,6 +192,8 @@ def _plain(value: Any) -> Any:
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, StrEnum):
         return value.value
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise InvalidValueError(f"{value!r} is not valid Unicode")
     if value is None or type(value) in (bool, int, str):
         return value
     raise InvalidValueError(f"a scene file cannot hold a {type(value).__name__}")

@@ -87,7 +87,7 @@ class Button(Control):
             theme.radius,
         )
         ink = theme.text if is_enabled else mixed(theme.faint_text, theme.panel, 0.3)
-        painter.text(self.area, self._text, ink, "center", bold=True)
+        painter.text(self.area, self._text, ink, bold=True, align="center")
 
     def on_release(self, touch: Touch) -> None:
         if self.area.holds(touch.x, touch.y):
@@ -128,7 +128,7 @@ class SegmentedControl(Chooser[Any]):
             if is_chosen := option == value:
                 painter.rect(cell.inset(2), theme.accent, max(theme.radius - 2, 0))
             ink = theme.text if is_chosen else theme.faint_text
-            painter.text(cell, caption, ink, "center", bold=True)
+            painter.text(cell, caption, ink, bold=True, align="center")
 
     def on_press(self, touch: Touch) -> None:
         index = int((touch.x - self.area.x) / self.area.width * len(self._options))

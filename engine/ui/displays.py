@@ -50,8 +50,8 @@ class Label(Widget):
         area = self.area
         if self._shadow:
             below = area._replace(x=area.x + 1, y=area.y + 1)
-            painter.text(below, self._text, _SHADOW, self._align, *self._face, wrap=True)
-        painter.text(area, self._text, now(self.color), self._align, *self._face, wrap=True)
+            painter.text(below, self._text, _SHADOW, *self._face, align=self._align, wrap=True)
+        painter.text(area, self._text, now(self.color), *self._face, align=self._align, wrap=True)
 
 
 class Image(Widget):

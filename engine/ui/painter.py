@@ -103,10 +103,11 @@ class Painter:
         area: Area,
         text: str,
         color: ColorLike | None = None,
-        align: str = "left",
         size: float | None = None,
         bold: bool = False,
         font: Path | None = None,
+        *,
+        align: str = "left",
         wrap: bool = False,
     ) -> None:
         """In the middle of the area's height. It is shown as it is, and never read as markup."""

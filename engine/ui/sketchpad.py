@@ -155,4 +155,4 @@ def _text(
     color: Color, position: Vec3, text: str, size: float, painter: Painter, view: View
 ) -> None:
     if seen := project(view, position):
-        painter.text(Area(*_in_points(painter, view, seen[0])), text, color, "center", size)
+        painter.text(Area(*_in_points(painter, view, seen[0])), text, color, size, align="center")

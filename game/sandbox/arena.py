@@ -22,8 +22,11 @@ class Arena:
     def __init__(self, app: App) -> None:
         self._app = app
         self.half_width, self.height = TUNING.least_width / 2, TUNING.least_height
-        self.parts: dict[str, int] = {}
         self._fitted: object = None
+
+    @property
+    def parts(self) -> set[int]:
+        return {self._app.find(f"sandbox {name}") for name in (*_WALLS, "camera")}
 
     def build(self) -> None:
         """Make what a scene that has just been loaded lacks."""
@@ -38,8 +41,7 @@ class Arena:
         for name, components in wanted.items():
             with suppress(UnknownNameError):
                 esper.delete_entity(self._app.find(f"sandbox {name}"), immediate=True)
-            self.parts[name] = esper.create_entity(Transform(), *components)
-            self._app.name(self.parts[name], f"sandbox {name}")
+            self._app.name(esper.create_entity(Transform(), *components), f"sandbox {name}")
         self._fitted = None
 
     def fit(self, sidebar: float) -> None:
@@ -61,8 +63,8 @@ class Arena:
             "camera": (-left / 2 / pixels, (height / 2 - bottom) / pixels, 10),
         }
         for name, place in places.items():
-            app.get(self.parts[name], Transform).position = place
-        app.get(self.parts["camera"], Camera).ortho_height = height / pixels
+            app.get(f"sandbox {name}", Transform).position = place
+        app.get("sandbox camera", Camera).ortho_height = height / pixels
 
     def within(self, point: Vec3, extent: Vec2) -> Vec3:
         """The nearest place for something of this full size that is between the walls."""

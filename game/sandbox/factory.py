@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import esper
 
 from ...components import Circle, Collider, Material, Mesh, Rect, RigidBody, Transform
-from ...engine import InvalidValueError, Vec2
+from ...engine import InvalidValueError, Vec2, component
 from ...engine.errors import suggest
 from ...engine.maths import VectorLike
 from ...engine.maths.color import ColorLike
@@ -15,8 +15,9 @@ _RIM = 0.045  # m
 _SHEEN, _SPOT = "#ffffff2a", "#00000038"
 
 
-class Trim:
-    """Marks an entity that only adorns its parent, and is not saved."""
+@component
+class SandboxTrim:
+    """Marks an entity that only adorns its parent. The sandbox's own files leave it out."""
 
 
 @dataclass
@@ -65,4 +66,4 @@ def adorn(entity: int) -> None:
     elif isinstance(shape, Rect) and min(shape.size) > 2.2 * _RIM:
         trims = [(0, Rect(Vec2(*shape.size) - (2 * _RIM, 2 * _RIM)), _SHEEN)]
     for x, form, color in trims:
-        esper.create_entity(Transform((x, 0), parent=entity), Mesh(form, color), Trim())
+        esper.create_entity(Transform((x, 0), parent=entity), Mesh(form, color), SandboxTrim())

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import esper
 
-from ...components import Collider, Joint, Mesh, Rect, RigidBody, Transform
+from ...components import Collider, Joint, Mesh, Rect, RigidBody
 from ...engine import App, GambolError, Vec2, Vec3
 from ...engine.snapshot import Snapshot
 from ...systems import DebugView
 from .arena import Arena
 from .drag import DragController
-from .factory import BodyFactory, Trim, adorn
+from .factory import BodyFactory, SandboxTrim, adorn
 from .settings import GRAVITIES, SIZES, TUNING
 from .tiles import SpawnTile
 
@@ -88,7 +88,7 @@ class Sandbox:
         esper.delete_entity(entity)
 
     def clear(self) -> None:
-        if things := {*esper.get_entities()} - {*self.arena.parts.values()}:
+        if things := {*esper.get_entities()} - self.arena.parts:
             self._before_clearing = self.app.snapshot()
             for entity in things:
                 esper.delete_entity(entity)
@@ -110,6 +110,8 @@ class Sandbox:
         self.drag.release()
         self.app.load_scene(path)
         self.arena.build()
+        for entity in _trims():  # `app.save_scene` writes them
+            esper.delete_entity(entity, immediate=True)
         bodies = esper.get_components(RigidBody, Collider, Mesh)
         for entity, _ in bodies:
             adorn(entity)
@@ -134,11 +136,14 @@ class Sandbox:
         """Without a file of its own, it takes a name that is free."""
         names = (Path(f"sandbox{f'-{number}' * (number > 1)}.yaml") for number in count(1))
         file = self.file or next(name for name in names if not name.exists())
-        trims = {entity for entity, _ in esper.get_components(Trim, Transform)}
         try:
-            self.app.save_scene(file, {*esper.get_entities()} - trims)
+            self.app.save_scene(file, {*esper.get_entities()} - _trims())
         except GambolError as error:
             self.say(str(error))
         else:
             self.file = file
             self.say(f"Saved as {file}")
+
+
+def _trims() -> set[int]:
+    return {entity for entity, _ in esper.get_component(SandboxTrim)}

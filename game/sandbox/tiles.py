@@ -38,7 +38,9 @@ class SpawnTile(Widget):
         icon = Area(x + (width - size.x) / 2, y + 10 + (_ICON - size.y) / 2, *size)
         painter.rect(icon, self._factory.color, _ICON if self.shape == "circle" else 1)
         ink = theme.text if is_chosen else theme.faint_text
-        painter.text(Area(x, y + height - 22, width, 18), self.shape.title(), ink, "center", 12)
+        painter.text(
+            Area(x, y + height - 22, width, 18), self.shape.title(), ink, 12, align="center"
+        )
 
     def on_press(self, touch: Touch) -> None:
         self._factory.shape = self.shape

@@ -94,7 +94,9 @@ class _Option(Widget):
         if is_selected or self.hovered:
             painter.rect(self.area, theme.accent if is_selected else theme.control, theme.radius)
         ink = theme.text if is_selected else theme.faint_text
-        painter.text(Area(x, y, _NUMBER, height), str(self._place + 1), ink, "center", size, True)
+        painter.text(
+            Area(x, y, _NUMBER, height), str(self._place + 1), ink, size, True, align="center"
+        )
         area = Area(x + _NUMBER, y, width - _NUMBER - _INSET, height)
         painter.text(area, self._option.text, size=size, wrap=True)
 

@@ -33,6 +33,8 @@ class DialogControls:
             talk.wait -= self._app.time.real_dt if self._app.paused else dt
             if talk.wait <= _SLACK:
                 session.advance()
+        elif talk and talk.line is None and not talk.options:  # saved by one of its own commands
+            session._go_on()
         elif talk and session.shows_box:
             self._read_keys(talk)
         return True

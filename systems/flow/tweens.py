@@ -5,7 +5,7 @@ from typing import Any
 import esper
 
 from ...components import RigidBody, Transform, Tween
-from ...engine import App, InvalidValueError, Quat, UnknownNameError
+from ...engine import App, InvalidValueError, Quat
 from ...engine.ecs.store import Store
 from ...engine.maths.easing import EASINGS
 from .timers import SLACK
@@ -28,8 +28,7 @@ class TweenSystem(esper.Processor):
             if cls not in own:
                 self._end(carrier, tween)
                 if own and not tween.elapsed:
-                    who = self._store.describe(entity)
-                    raise UnknownNameError(f"There is no {cls.__name__} on {who} for its Tween.")
+                    tween._check_on(self._store, carrier)
                 continue
             vars(tween)["elapsed"] += dt
             if (time := tween.elapsed - tween.delay) <= SLACK:

@@ -118,4 +118,4 @@ def _table(painter: Painter, room: Area, rows: list[_Row], is_left: bool) -> Non
             split = inner - 40 if is_left else _NAME_WIDTH if value else inner
             painter.text(line._replace(width=split), name, ink, bold=is_heading)
             rest = Area(x + split, line.y, inner - split, _ROW)
-            painter.text(rest, value, ink, "right" if is_left else "left", bold=is_heading)
+            painter.text(rest, value, ink, bold=is_heading, align="right" if is_left else "left")

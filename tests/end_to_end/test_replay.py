@@ -141,6 +141,8 @@ def install(app):
     assert played["entities"]["player"]["rotation"][1] != 0
     again = python(*run, "--replay", path, "--headless")
     assert json.loads(again.stdout) == played and "ended as recorded" in again.stderr
+    path.write_text("\n".join(path.read_text().splitlines()[:-1]))
+    assert "no ending to compare" in python(*run, "--replay", path, "--headless").stderr
 
 
 def test_a_new_project_runs_passes_its_test_and_is_never_overwritten(tmp_path):

@@ -29,6 +29,8 @@ FAULTS = {
     "  - Transform: {position: ^[[1], 2, 3]}": "three finite numbers",
     "  - ^Transform: {rotation: [0, 0, 0, 1], rotation_deg: [0, 9, 0]}": "not both",
     "  - Transform: {parent: ^fien}": 'Did you mean "fine"?',
+    "  - ^Collider: {is_trigger: false, is_sensor: true}": "not both",
+    "  - ^{Tween: {field: Mesh.color, to: red}}": "no Mesh on an unnamed entity",
     "  - ^Collider: {}": 'needs the field "shape"',
     "  - Collider: {shape: ^box}": 'needs a "type"',
     "  - Collider: {shape: {type: ^spere}}": 'Did you mean "sphere"?',
@@ -68,6 +70,7 @@ WHOLE_FILES = {
     "^": "empty",
     "^entities: []": "format: 1",
     "format: ^2\nnovelties: []": "has format 2",
+    '{\n\t"format": "\\u^d83d"}': "invalid Unicode",
     "^- 1": "must be a mapping",
 }
 
@@ -98,6 +101,23 @@ def test_all_faults_are_reported_at_once_each_in_its_own_file(app, write):
         app.load_scene(scene)
     places = sorted(re.match(r".*?:\d+", fault)[0] for fault in caught.value.faults)
     assert places == [f"{props}:3", f"{scene}:4", f"{scene}:5", f"{scene}:5"]
+
+
+def test_faults_between_components_come_with_the_others_and_none_echoes(app, write):
+    lines = [
+        "{name: a, RigidBody: {mas: 1}}",
+        "{name: b, RigidBody: {}, Collider: {shape: {type: plane}}}",
+        "{Animator: {autoplay: wlak}}",
+        "{name: c, Transform: {parent: c}}",
+        "{Joint: {kind: {type: weld}, body_a: fine, body_b: fine}}",
+        "{name: d, Modle: {}, Animator: {autoplay: dance}, children: [BoneAttachment: {bone: x}]}",
+    ]
+    echoes = [f"{{Joint: {{kind: {{type: weld}}, body_a: {name}}}}}" for name in "ab"]
+    before = app.state_hash()
+    with pytest.raises(SceneError) as caught:
+        app.load_scene(write(START + "".join(f"  - {line}\n" for line in lines + echoes)))
+    numbers = sorted(int(re.search(r":(\d+):", fault)[1]) for fault in caught.value.faults)
+    assert (numbers, app.state_hash()) == ([4, 5, 6, 7, 8, 9], before)
 
 
 def test_failed_load_leaves_no_setting_prefab_or_trace_in_the_run(make_app, write):

@@ -187,6 +187,7 @@ entities:
   - name: é
     Collider: {shape: {type: box, size: [0.001, 2, 3]}, collision_mask: 255}
     Mesh: {}
+    Tween: {field: Mesh.color, to: red}
 """
 
 
@@ -200,10 +201,13 @@ entities:
         CLEAN.replace("0.001", "1e-3").replace("255", "0xFF").replace(" 2,", ' "2",'),
         CLEAN.replace("Mesh: {}", "Mesh:") + "prefabs:\nsettings:\ninclude:\n",
         CLEAN.replace("Mesh: {}", "<<: &look {Mesh: {}}"),
+        CLEAN.replace("Mesh: {}", "mesh: {}\n    <<: [{Mesh: {color: red}}, {MESH: {}}]"),
+        CLEAN.replace("{type: box", "{<<: {Type: sphere, SIZE: 2}, type: box"),
+        CLEAN.replace("Mesh.color", "mesh.Color"),
         json.dumps(yaml.safe_load(CLEAN), indent="\t"),
         json.dumps(yaml.safe_load(CLEAN), separators=(",", ":")),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_other_ways_of_writing_a_file_give_the_same_world(write, variant):
     hashes = set()

@@ -5,7 +5,9 @@ import esper
 import pytest
 from gambol import scenes
 from gambol.components import Hinge, Joint, Mesh, Rect, RigidBody, Sprite, Transform
-from gambol.engine import GambolError, InvalidValueError
+from gambol.engine import App, GambolError, InvalidValueError
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from support.bodies import join, solid
 
@@ -71,3 +73,34 @@ def test_a_hinge_keeps_its_limits_and_a_sprite_its_lack_of_a_size(make_app, tmp_
     other.step(100)
     assert other.get("plank", Transform).rotation_deg.z == pytest.approx(-30, abs=0.5)
     assert [sprite.size for _, sprite in esper.get_component(Sprite)] == [None]
+
+
+AWKWARD = st.sampled_from("\\\"' \t\r\n\0\x7f\x85\x9f\xa0\u2028\u2029\ufeff\uffff😀u#:")
+
+
+@given(name=st.text(AWKWARD | st.characters(codec="utf-8"), min_size=1))
+@example(name="a \x85 \u2028 \x7f\ufeff\uffff😀\\ud83d\\ude00\\😀")
+def test_any_text_comes_back_from_yaml_and_from_json_whoever_wrote_it(tmp_path, name):
+    ours, theirs = [tmp_path / "a.yaml", tmp_path / "a.json"], tmp_path / "b.json"
+    with App(headless=True) as app:
+        app.name(esper.create_entity(), name)
+        for path in ours:
+            app.save_scene(path)
+    theirs.write_text(json.dumps({"format": 1, "entities": [{"name": name}]}, indent="\t"))
+    for path in *ours, theirs:
+        with App(headless=True) as app:
+            assert [*app.load_scene(path)] == [name]
+
+
+def test_what_could_not_be_read_back_is_not_written(app, tmp_path):
+    door, post = solid(), solid(position=(5, 0, 0))
+    with pytest.raises(InvalidValueError, match="at most 1,000 letters"):
+        app.name(door.entity, "x" * 1001)
+    app.name(door.entity, "\ud83d")
+    with pytest.raises(InvalidValueError, match="not valid Unicode"):
+        app.save_scene(tmp_path / "a.json")
+    join(Hinge((0, 1, 0)), door, post)
+    esper.delete_entity(door.entity)
+    with pytest.raises(InvalidValueError, match=r"Joint .* has been deleted"):
+        app.save_scene(tmp_path / "a.json")
+    assert not any(tmp_path.iterdir())

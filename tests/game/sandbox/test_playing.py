@@ -209,3 +209,19 @@ def test_a_paused_drag_keeps_to_the_walls_and_to_a_rope(start):
     rope = app.get("rope", Joint)
     assert rope.world_anchor_a.distance(rope.world_anchor_b) == approx(5.9, abs=1e-3)
     assert app.get("seesaw", Transform).position == approx((-4.2, 0.95, 0))
+
+
+def test_the_apps_own_saves_and_scenes_take_a_sandbox(start):
+    app = start(demo=True)
+    app.step(10)
+    count, state = len([*esper.get_entities()]), app.state_hash()
+    app.save("slot.save")
+    app.save_scene("all.yaml")
+    (other := start()).load("slot.save")
+    assert other.state_hash() == state
+    other.size = 900, 700
+    other.step()
+    other.resource(Sandbox).clear()
+    assert not bodies() and other.find("sandbox floor")
+    start("all.yaml")
+    assert len([*esper.get_entities()]) == count

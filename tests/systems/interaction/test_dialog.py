@@ -183,3 +183,12 @@ def test_the_box_scrolls_to_the_selected_option(app, meet):
         tap(app, "down")
     click(app, (640, 30))  # the lowest row on the screen
     assert app.resource(DialogSession).line == "Took 30."
+
+
+def test_a_save_that_a_script_makes_goes_on_after_that_command(make_app, write, tmp_path):
+    app, path = make_app(), tmp_path / "slot.save"
+    app.resource(DialogSession).add_command("save", lambda: app.save(path))
+    app.resource(DialogSession).start(write(node("<<save>>\nSaved.\nBye."), "a.yarn"))
+    (other := make_app()).load(path)
+    tap(other, "space")  # which must not skip a line that nobody has seen
+    assert other.resource(DialogSession).line == "Saved."

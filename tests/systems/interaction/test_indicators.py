@@ -170,3 +170,11 @@ def test_a_game_adds_a_type_a_source_and_an_image(stage, tmp_path):
     stage.step(20)
     assert (type_of(stage, merchant), type_of(stage, guard)) == ("sleepy", "danger")
     assert stage.screenshot()[[345, 375], 640].tolist() == [[0, 255, 0], [0, 0, 255]]
+
+
+def test_a_loaded_indicator_has_its_type_at_once(make_app, tmp_path):
+    app, chest = make_app(), esper.create_entity(Transform(), Chest())
+    app.step()
+    app.save(tmp_path / "slot.save")
+    (other := make_app()).load(tmp_path / "slot.save")
+    assert other.get(chest, OverheadIndicator).type == IndicatorType.CHEST
