@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import random
 import sys
 from collections import deque
@@ -76,7 +77,9 @@ def two_hundred_apps():
             app.load_scene(SCENES / "windfall.yaml"), app.step(2)
             if number % 2 == 0:
                 app.screenshot()
-        if number in (66, 199):
+        if number % 4 == 0:
+            gc.collect()  # or the heap's extent tells how many closed apps once waited for this
+        if number in (67, 199):
             yield resident_bytes()
 
 
@@ -94,4 +97,6 @@ def two_hundred_scenes():
 MARATHONS = {run.__name__: run for run in (an_hour, two_hundred_apps, two_hundred_scenes)}
 
 if __name__ == "__main__":
+    # Whenever Mesa's threads fall behind, it adds a buffer to its pool for good.
+    os.environ["LP_NUM_THREADS"] = "0"
     print(*MARATHONS[sys.argv[1]]())
