@@ -5,9 +5,8 @@ import re
 from ..errors import DialogError
 from .syntax import Place
 
-# Letters of any script, and emoji, but no dashes or typographic quotes.
-_LETTER = r"[^\W\d]|[\u0300-\u1fff\u200c\u200d\u2600-\u27bf\u3004-\ufe0f\U00010000-\U000effff]"
-NAME = rf"(?:{_LETTER})(?:{_LETTER}|\d)*"
+# Letters of any script, digits and emoji, but no dashes or typographic quotes.
+NAME = r"(?![0-9])[\w\u0300-\u1fff\u200c\u200d\u2600-\u27bf\u3004-\ufe0f\U00010000-\U000effff]+"
 _BLANKS = re.compile(r"\s*")
 
 

@@ -127,15 +127,23 @@ class Asset:
 
 
 def blended(surface: Surface, palette: Floats) -> Floats:
-    """Each vertex's own (3, 4) matrix."""
-    if not surface.weights[:, 1:].any():
-        return palette[surface.joints[:, 0], :3]
-    return np.einsum("vj,vjab->vab", surface.weights, palette[surface.joints, :3])
+    """Each vertex's own (3, 4) matrix, or just one if the surface is rigid."""
+    if surface.weights[:, 1:].any():
+        return np.einsum("vj,vjab->vab", surface.weights, palette[surface.joints, :3])
+    joints = surface.joints[:, 0]
+    return palette[joints[:1] if (joints == joints[0]).all() else joints, :3]
+
+
+def applied(matrices: Floats, vectors: Floats) -> Floats:
+    """Each vector times its own 3 by 3 matrix, or all times the only one."""
+    if len(matrices) == 1:
+        return vectors @ matrices[0].T
+    return np.einsum("vab,vb->va", matrices, vectors)
 
 
 def posed(surface: Surface, palette: Floats) -> Floats:
     matrices = blended(surface, palette)
-    return np.einsum("vab,vb->va", matrices[..., :3], surface.positions) + matrices[..., 3]
+    return applied(matrices[..., :3], surface.positions) + matrices[..., 3]
 
 
 def matrix_of(rotation: Any) -> Floats:

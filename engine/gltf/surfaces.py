@@ -39,9 +39,12 @@ def read_surface(
         given = read("COLOR_0", 3, 4)
         colors[:, : given.shape[1]] = given
     sets = [n for n in range(4) if f"JOINTS_{n}" in attributes and len(joints) > 1]
-    indices = np.hstack([read(f"JOINTS_{n}", 4) for n in sets] or [np.zeros((count, 4))])
-    weights = np.hstack([read(f"WEIGHTS_{n}", 4) for n in sets] or [np.zeros((count, 4))])
-    rest = [uvs, colors, *_strongest(indices.astype(np.int64), weights, joints)]
+    if sets:
+        indices = np.hstack([read(f"JOINTS_{n}", 4) for n in sets]).astype(np.int64)
+        skin = _strongest(indices, np.hstack([read(f"WEIGHTS_{n}", 4) for n in sets]), joints)
+    else:
+        skin = np.full((count, 4), joints.start), np.tile((1.0, 0, 0, 0), (count, 1))
+    rest = [uvs, colors, *skin]
     if not len(triangles):
         return None
     if "NORMAL" in attributes:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..animation.rig import Rig, wound
-from ..gltf.asset import Floats, Material, Surface, blended, posed
+from ..gltf.asset import Floats, Material, Surface, applied, blended, posed
 
 VERTEX_LAYOUT = {
     "vertex": "4f",
@@ -39,13 +39,13 @@ def parts_of(rig: Rig, is_coarse: bool) -> list[Part]:
         indices = [
             wound(each, palette) + start for each, start in zip(surfaces, starts, strict=False)
         ]
-        parts.append(Part(material, *_welded(np.vstack(vertices).astype("f4"), np.vstack(indices))))
+        parts.append(Part(material, *_welded(np.vstack(vertices), np.vstack(indices))))
     return parts
 
 
 def _welded(vertices: Any, indices: Any) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
     """Each vertex that is in use, once. Software OpenGL pays dearly for every one."""
-    used = np.ascontiguousarray(vertices[indices.reshape(-1)])
+    used = vertices[indices.reshape(-1)]
     used[:, 4:7] = used[:, 4:7].round(3) + 0  # the normals of one flat face differ by rounding
     _, first, places = np.unique(used.view(f"V{used[0].nbytes}"), True, True)
     order = first.argsort()  # as they are first needed
@@ -57,11 +57,9 @@ def _vertices(surface: Surface, palette: Floats | None) -> Floats:
     if palette is not None:
         x, y, z = np.moveaxis(blended(surface, palette)[..., :3], 2, 0)
         cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=2)
-        normals = (
-            np.einsum("vab,vb->va", cofactors, normals)
-            * np.sign((x * cofactors[..., 0]).sum(1))[:, None]
-        )
+        handedness = np.sign((x * cofactors[..., 0]).sum(1))
+        normals = applied(cofactors * handedness[:, None, None], normals)
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
         positions = posed(surface, palette)
     rest = surface.uvs, surface.colors, surface.joints, surface.weights
-    return np.hstack([positions, np.zeros((len(positions), 1)), normals, *rest])
+    return np.hstack([positions, np.zeros((len(positions), 1)), normals, *rest], dtype=np.float32)
