@@ -6,7 +6,8 @@ from ..errors import DialogError
 from .syntax import Place
 
 # Letters of any script, digits and emoji, but no dashes or typographic quotes.
-NAME = r"(?![0-9])[\w\u0300-\u1fff\u200c\u200d\u2600-\u27bf\u3004-\ufe0f\U00010000-\U000effff]+"
+_IN_NAME = r"[\w\u0300-\u1fff\u200c\u200d\u2600-\u27bf\u3004-\ufe0f\U00010000-\U000effff]"
+NAME = rf"(?![0-9\uff10-\uff19]){_IN_NAME}+"  # no plain or full-width digit comes first
 _BLANKS = re.compile(r"\s*")
 
 

@@ -253,6 +253,8 @@ def test_a_fault_has_its_line_and_cause(body, line, message):
         ("Hello", "a header"),
         ("tags: a\n---\n===", 'no "title:"'),
         ("title: 1st node\n---\n===", "no title"),
+        ("title: 1st\n---\n===", "no title"),
+        ("title: \uff11st\n---\n===", "no title"),
         ("title: A\ntitle: B\n---\n===", "already"),
         ("title: A\n", 'no "---"'),
         ("title: A\n---\na", 'no "==="'),
