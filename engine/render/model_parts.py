@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..animation.rig import Rig, wound
-from ..gltf.asset import Floats, Material, Surface, applied, blended, posed
+from ..gltf.asset import Floats, Material, Surface, applied, blended
 
 VERTEX_LAYOUT = {
     "vertex": "4f",
@@ -55,11 +55,12 @@ def _welded(vertices: Any, indices: Any) -> tuple[NDArray[np.float32], NDArray[n
 def _vertices(surface: Surface, palette: Floats | None) -> Floats:
     positions, normals = surface.positions, surface.normals
     if palette is not None:
-        x, y, z = np.moveaxis(blended(surface, palette)[..., :3], 2, 0)
+        matrices = blended(surface, palette)
+        x, y, z = np.moveaxis(matrices[..., :3], 2, 0)
         cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=2)
         handedness = np.sign((x * cofactors[..., 0]).sum(1))
         normals = applied(cofactors * handedness[:, None, None], normals)
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
-        positions = posed(surface, palette)
+        positions = applied(matrices[..., :3], positions) + matrices[..., 3]
     rest = surface.uvs, surface.colors, surface.joints, surface.weights
     return np.hstack([positions, np.zeros((len(positions), 1)), normals, *rest], dtype=np.float32)
